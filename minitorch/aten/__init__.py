@@ -1,0 +1,1 @@
+"""Tensors and their operators, with no autograd and no kernels. Upstream: ``aten/src/ATen``."""

@@ -1,0 +1,221 @@
+"""Type: the only way from an operator to a kernel.
+
+There is one Type for each Backend, shared by all dtypes, which is what #17991 set out to allow.
+Its methods are the *primitives*. Every other operator is composed from them, so a new backend is
+one subclass. A *layer*, such as VariableType, is a Type that does its own work and passes each
+call down to another.
+
+By the time a primitive is called, the operator has checked the arguments and worked out ``spec``,
+the result's Spec. A backend makes the result to that Spec, strides included, with ``make_tensor``.
+
+Upstream: ``ATen/core/Type.h`` of 1.1, which had a virtual method for each of some 300 operators.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from numpy.typing import NDArray
+
+from minitorch.aten.generator import Generator
+from minitorch.aten.op import Op, UnsupportedError
+from minitorch.aten.spec import Spec
+from minitorch.aten.storage import Storage
+from minitorch.aten.tensor_impl import make_tensor
+from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout
+from minitorch.core.device import Device, DeviceType
+from minitorch.core.geometry import Ints
+from minitorch.core.layout import Layout
+from minitorch.core.promotion import Number
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+Distribution = Literal["uniform", "normal", "integers"]
+
+
+class Type:
+    """The primitives of one Backend. Those with no default raise until a subclass has them."""
+
+    #: The class of the tensors that have this Type.
+    tensor_class: ClassVar[type[Tensor]]
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = Backend(backend)
+        #: Callers go through here, so that a tracer can put a layer in front of any Type.
+        self.front: Type = self
+
+    def backend(self) -> Backend:
+        return self._backend
+
+    def device_type(self) -> DeviceType:
+        return backend_to_device_type(self._backend)
+
+    def layout(self) -> Layout:
+        return backend_to_layout(self._backend)
+
+    def is_defined(self) -> bool:
+        return self._backend is not Backend.Undefined
+
+    def is_variable(self) -> bool:
+        return False
+
+    def to_backend(self, backend: Backend) -> Type:
+        """The Type that is to ``backend`` what this one is to its own."""
+        return get_type(backend)
+
+    def resolve_device(self, device: Device) -> Device:
+        """The device on which a tensor asked for on ``device`` will be. Raises if there is none."""
+        return device
+
+    def __repr__(self) -> str:
+        return f"{self._backend.name}Type"
+
+    def _missing(self, primitive: str) -> Exception:
+        if not self.is_defined():
+            return RuntimeError(f"cannot call {primitive} on an undefined tensor")
+        way_out = ". Convert with to_dense()." if self.layout() is Layout.Sparse else ""
+        return UnsupportedError(f"{self} has no kernel for {primitive}{way_out}")
+
+    # Memory
+
+    def empty(self, spec: Spec) -> Tensor:
+        """A new tensor whose elements are whatever the memory held."""
+        raise self._missing("empty")
+
+    def storage(self, input: Tensor) -> Storage:
+        """The tensor's Storage, made now if this is the first need of it."""
+        if input._storage is None:
+            raise self._missing("storage")
+        return input._storage
+
+    def from_numpy(self, array: NDArray[Any], spec: Spec) -> Tensor:
+        """A tensor of an array that has the Spec's dtype and strides. It may share the memory."""
+        raise self._missing("from_numpy")
+
+    def to_numpy(self, input: Tensor) -> NDArray[Any]:
+        """The tensor's elements on the host. The array may share the memory."""
+        raise self._missing("to_numpy")
+
+    def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: Any) -> Tensor:
+        """A view of the input's Storage. ``op`` and ``how`` say which, for its derivative."""
+        raise self._missing(op.name)
+
+    def alias(self, input: Tensor, spec: Spec) -> Tensor:
+        """Another tensor of the very same elements, perhaps of another Type. It has no history."""
+        result = make_tensor(spec, input._handle)
+        result._storage, result._offset = self.storage(input), input._offset
+        return result
+
+    def copy_(self, target: Tensor, source: Tensor) -> None:
+        """Broadcast, convert and write. Between devices, the Type that is not the CPU's does it."""
+        raise self._missing("copy_")
+
+    def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
+        """A new tensor of the same values. This is the Type that ``copy_`` would use."""
+        result = self.to_backend(spec.type.backend()).empty(spec)
+        self.copy_(result, input)
+        return result
+
+    # Values from nothing
+
+    def full(self, spec: Spec, value: Number) -> Tensor:
+        raise self._missing("full")
+
+    def arange(self, spec: Spec) -> Tensor:
+        """0, 1, 2 and so on, in one dimension of int64."""
+        raise self._missing("arange")
+
+    def random(self, kind: Distribution, spec: Spec, generator: Generator, high: int) -> Tensor:
+        """Contiguous float32 or float64 in [0, 1) or standard normal; or int64 in [0, high)."""
+        raise self._missing("random")
+
+    # Arithmetic. Operands broadcast, and have one dtype. The exception is a 0-dim CPU tensor,
+    # which is how a number arrives: it may meet any device, and be float32 among 16-bit floats.
+
+    def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
+        raise self._missing(op.name)
+
+    def binary(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
+        raise self._missing(op.name)
+
+    def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
+        """``binary``, with the result written over its first operand."""
+        self.copy_(target, self.binary(op, target, other, target._spec.like()))
+
+    def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
+        raise self._missing("where")
+
+    def reduce(self, op: Op, input: Tensor, dims: Ints, spec: Spec) -> Tensor:
+        """sum, prod, amax or amin over sorted ``dims``; argmax or argmin over at most one.
+
+        The result is contiguous, with or without those dimensions. For bools, sum is "or" and
+        prod is "and". NaN beats every number, and the first of equals wins.
+        """
+        raise self._missing(op.name)
+
+    def matmul(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
+        """Multiply the last two dimensions, and broadcast over any others."""
+        raise self._missing(op.name)
+
+    def cumsum(self, input: Tensor, dim: int, spec: Spec) -> Tensor:
+        raise self._missing("cumsum")
+
+    # Finding and moving elements. The results are contiguous.
+
+    def argsort(self, input: Tensor, dim: int, descending: bool, spec: Spec) -> Tensor:
+        """Stable in both directions. NaN counts as the greatest value."""
+        raise self._missing("argsort")
+
+    def nonzero(self, mask: Tensor) -> Tensor:
+        """The row-major positions of the True elements. No plan can know how many there are."""
+        raise self._missing("nonzero")
+
+    def gather(self, op: Op, input: Tensor, dim: int, indices: list[Tensor], spec: Spec) -> Tensor:
+        """``input[:, ..., :, *indices]``, with the int64 indices starting at dimension ``dim``.
+
+        They broadcast together, and count from the end when negative. One that is out of range
+        raises OutOfRangeError.
+        """
+        raise self._missing(op.name)
+
+    def scatter_(
+        self, target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool
+    ) -> None:
+        """Write or add ``values``, broadcast, to the elements that ``gather`` would read."""
+        raise self._missing("scatter_")
+
+    def cat(self, tensors: Sequence[Tensor], dim: int, spec: Spec) -> Tensor:
+        result, start = self.empty(spec), 0
+        for tensor in tensors:
+            length = tensor._spec.sizes[dim]
+            self.copy_(result.narrow(dim, start, length), tensor)
+            start += length
+        return result
+
+    # Compositions pass through the Type, so that a layer can treat one as a single step.
+
+    def composite(self, op: Op, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        return function(*arguments)
+
+    def update_(
+        self, target: Tensor, function: Callable[[Tensor], Tensor], operands: Sequence[object]
+    ) -> None:
+        """Write ``function(target)`` over the target. ``operands`` are what else it reads."""
+        self.copy_(target, function(target))
+
+
+_TYPES: dict[Backend, Type] = {Backend.Undefined: Type(Backend.Undefined)}
+
+
+def register_type(type: Type) -> None:
+    """Make ``type`` the one that serves its Backend."""
+    _TYPES[type.backend()] = type
+
+
+def get_type(backend: Backend) -> Type:
+    """The Type that serves plain tensors of this Backend."""
+    if Backend(backend) not in _TYPES:
+        raise RuntimeError(f"no Type serves Backend.{backend.name}: add one with register_type()")
+    return _TYPES[backend]

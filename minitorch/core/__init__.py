@@ -1,0 +1,1 @@
+"""Value types that know no tensor. Upstream: ``c10/core``."""

@@ -1,0 +1,101 @@
+"""DeprecatedTypeProperties: what ``tensor.type()`` gives.
+
+Type once had two jobs: to dispatch operators, and to tell users a tensor's backend and scalar
+type. #17991 gave the second job to this class, so that dispatch was free to change. It holds two
+facts and has no operators. The library's own operators never use it.
+
+Upstream: ``ATen/core/DeprecatedTypeProperties.h`` and its registry, as merged, with the
+conversions that 1.1.0 added.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from minitorch.core.backend import (
+    Backend,
+    backend_to_cpu,
+    backend_to_cuda,
+    backend_to_device_type,
+    backend_to_layout,
+)
+from minitorch.core.device import DeviceType
+from minitorch.core.layout import Layout
+from minitorch.core.scalar_type import ScalarType, check_scalar_type
+from minitorch.core.tensor_options import TensorOptions
+from minitorch.core.type_meta import TypeMeta, scalar_type_to_type_meta
+
+
+@dataclass(frozen=True, repr=False)
+class DeprecatedTypeProperties:
+    """A Backend and a ScalarType. Both arguments are mandatory, as the review asked."""
+
+    _backend: Backend
+    _scalar_type: ScalarType
+
+    def __post_init__(self) -> None:
+        Backend(self._backend)
+        check_scalar_type(self._scalar_type)
+
+    def backend(self) -> Backend:
+        return self._backend
+
+    def scalar_type(self) -> ScalarType:
+        return self._scalar_type
+
+    def type_meta(self) -> TypeMeta:
+        return scalar_type_to_type_meta(self._scalar_type)
+
+    def device_type(self) -> DeviceType:
+        return backend_to_device_type(self._backend)
+
+    def layout(self) -> Layout:
+        return backend_to_layout(self._backend)
+
+    def is_defined(self) -> bool:
+        return (
+            self._backend is not Backend.Undefined and self._scalar_type is not ScalarType.Undefined
+        )
+
+    def is_cuda(self) -> bool:
+        """Raises for the undefined type, which has no device. The old Type answered False."""
+        return self.device_type() is DeviceType.CUDA
+
+    def is_sparse(self) -> bool:
+        return self.layout() is Layout.Sparse
+
+    def to_backend(self, backend: Backend) -> DeprecatedTypeProperties:
+        return get_deprecated_type_properties(backend, self._scalar_type)
+
+    def to_scalar_type(self, scalar_type: ScalarType) -> DeprecatedTypeProperties:
+        return get_deprecated_type_properties(self._backend, scalar_type)
+
+    def cpu(self) -> DeprecatedTypeProperties:
+        return self.to_backend(backend_to_cpu(self._backend))
+
+    def cuda(self) -> DeprecatedTypeProperties:
+        """Only a name, so it needs no GPU."""
+        return self.to_backend(backend_to_cuda(self._backend))
+
+    def options(self) -> TensorOptions:
+        return TensorOptions(self._scalar_type).device(self.device_type()).layout(self.layout())
+
+    def to_string(self) -> str:
+        return f"{self._backend}{self._scalar_type}Type" if self.is_defined() else "UndefinedType"
+
+    __repr__ = to_string
+
+
+# One object for each pair, so that `type()` can return a reference and callers can group by it.
+_REGISTRY = {
+    (backend, scalar_type): DeprecatedTypeProperties(backend, scalar_type)
+    for backend in Backend
+    for scalar_type in ScalarType
+}
+
+
+def get_deprecated_type_properties(
+    backend: Backend, scalar_type: ScalarType
+) -> DeprecatedTypeProperties:
+    """The registry's one object for this backend and scalar type."""
+    return _REGISTRY[Backend(backend), check_scalar_type(scalar_type)]

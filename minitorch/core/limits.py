@@ -1,0 +1,63 @@
+"""The range of each dtype, and the check that a number fits it.
+
+Upstream: ``torch/csrc/TypeInfo.cpp`` and ``checked_convert`` in ``c10/util/TypeCast.h``.
+"""
+
+import math
+
+import ml_dtypes
+import numpy as np
+
+from minitorch.core.caching import cached
+from minitorch.core.promotion import Number, get_default_dtype, number_dtype
+from minitorch.core.type_meta import Category, TypeMeta
+
+
+class finfo:
+    """The limits of a floating or complex dtype."""
+
+    def __init__(self, type: TypeMeta | None = None) -> None:
+        dtype = type or get_default_dtype()
+        if not isinstance(dtype, TypeMeta) or dtype.category < Category.FLOATING:
+            raise TypeError(f"finfo() needs a floating dtype, not {dtype!r}. Use iinfo().")
+        info = ml_dtypes.finfo(dtype.to_real().numpy)
+        self.dtype, self.bits, self.eps = dtype.to_real().name, int(info.bits), float(info.eps)
+        self.min, self.max = float(info.min), float(info.max)
+        self.tiny = self.smallest_normal = float(info.smallest_normal)
+        self.resolution = 10.0 ** -int(info.precision)
+
+    def __repr__(self) -> str:
+        return f"finfo(min={self.min:g}, max={self.max:g}, eps={self.eps:g}, dtype={self.dtype})"
+
+
+class iinfo:
+    """The limits of an integer dtype."""
+
+    def __init__(self, type: TypeMeta) -> None:
+        if not isinstance(type, TypeMeta) or type.category is not Category.INTEGER:
+            raise TypeError(f"iinfo() needs an integer dtype, not {type!r}. Use finfo().")
+        info = np.iinfo(type.numpy)
+        self.dtype, self.bits, self.min, self.max = type.name, info.bits, info.min, info.max
+
+    def __repr__(self) -> str:
+        return f"iinfo(min={self.min}, max={self.max}, dtype={self.dtype})"
+
+
+@cached
+def _bounds(dtype: TypeMeta) -> tuple[float, float]:
+    info = iinfo(dtype) if dtype.category is Category.INTEGER else finfo(dtype)
+    return info.min, info.max
+
+
+def check_fits(value: Number, dtype: TypeMeta) -> None:
+    """Refuse a number that is too large for ``dtype``. Rounding and truncation are allowed."""
+    kind = number_dtype(type(value))
+    if dtype.category <= Category.BOOL:
+        return
+    low, high = _bounds(dtype)
+    if low == 0 and kind.category is Category.INTEGER:
+        low = -high  # as in C, -1 is a way to write 255
+    real = value.real.item() if isinstance(value, np.generic) else value.real
+    special = dtype.category >= Category.FLOATING and (real != real or abs(real) == math.inf)
+    if not (low <= real <= high or special) or (value.imag and not dtype.is_complex):
+        raise RuntimeError(f"value {value} cannot be converted to type {dtype} without overflow")

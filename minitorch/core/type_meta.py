@@ -1,0 +1,155 @@
+"""TypeMeta: a description of an element type, from an open set.
+
+It is what ``tensor.dtype`` gives. Anyone can add one with ``TypeMeta.make``, so no switch over
+TypeMetas can be complete, and that is why #12766 broke code that switched on ``dtype()``. A
+TypeMeta equals the matching ScalarType, but is not one.
+
+Upstream: ``c10/util/typeid.h``. A NumPy dtype stands in for the C++ type that it describes.
+"""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Any, NoReturn
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import DTypeLike
+
+from minitorch.core.scalar_type import ScalarType, check_scalar_type
+
+
+class Category(IntEnum):
+    """Kinds of number, in the order of promotion. An open type belongs to none of them."""
+
+    NONE = 0
+    BOOL = 1
+    INTEGER = 2
+    FLOATING = 3
+    COMPLEX = 4
+
+
+class TypeMeta:
+    """An element type. There is one object for each, so ``is`` compares them."""
+
+    __slots__ = (
+        "_scalar_type",
+        "category",
+        "is_complex",
+        "is_floating_point",
+        "itemsize",
+        "name",
+        "numpy",
+    )
+
+    def __init__(
+        self, numpy: DTypeLike, scalar_type: ScalarType | None, category: Category
+    ) -> None:
+        self.numpy: np.dtype[Any] = np.dtype(numpy)
+        self.name = "undefined" if scalar_type is ScalarType.Undefined else str(self.numpy)
+        self.itemsize = self.numpy.itemsize
+        self.category = category
+        self.is_floating_point = category is Category.FLOATING
+        self.is_complex = category is Category.COMPLEX
+        self._scalar_type = scalar_type
+        _BY_NUMPY[self.numpy] = self
+
+    @staticmethod
+    def make(numpy_dtype: DTypeLike) -> TypeMeta:
+        """The TypeMeta of a NumPy dtype, added to the set if it is new.
+
+        A tensor of a new type can be made, viewed, copied and read back. It has no arithmetic.
+        """
+        if isinstance(numpy_dtype, ScalarType):
+            raise TypeError("to convert a ScalarType, call scalar_type_to_type_meta()")
+        numpy = np.dtype(numpy_dtype)
+        if numpy.hasobject or numpy.subdtype or not numpy.itemsize or not numpy.isnative:
+            raise TypeError(f"an element must be plain, native bytes of fixed size, not {numpy!r}")
+        return _BY_NUMPY.get(numpy) or TypeMeta(numpy, None, Category.NONE)
+
+    @property
+    def is_signed(self) -> bool:
+        return self.numpy.kind not in "bu"
+
+    def to_real(self) -> TypeMeta:
+        return {complex64: float32, complex128: float64}.get(self, self)
+
+    def to_complex(self) -> TypeMeta:
+        return complex128 if self.to_real() is float64 else complex64
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (other is self._scalar_type and other is not None)
+
+    def __hash__(self) -> int:
+        return id(self) if self._scalar_type is None else self._scalar_type
+
+    def __int__(self) -> NoReturn:
+        raise TypeError(f"{self} is a TypeMeta, which has no number: switch on scalar_type()")
+
+    def __repr__(self) -> str:
+        return f"minitorch.{self.name}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return TypeMeta.make, (self.numpy,)
+
+
+_BY_NUMPY: dict[np.dtype[Any], TypeMeta] = {}
+
+uint8 = TypeMeta(np.uint8, ScalarType.Byte, Category.INTEGER)
+int8 = TypeMeta(np.int8, ScalarType.Char, Category.INTEGER)
+int16 = TypeMeta(np.int16, ScalarType.Short, Category.INTEGER)
+int32 = TypeMeta(np.int32, ScalarType.Int, Category.INTEGER)
+int64 = TypeMeta(np.int64, ScalarType.Long, Category.INTEGER)
+float16 = TypeMeta(np.float16, ScalarType.Half, Category.FLOATING)
+float32 = TypeMeta(np.float32, ScalarType.Float, Category.FLOATING)
+float64 = TypeMeta(np.float64, ScalarType.Double, Category.FLOATING)
+complex64 = TypeMeta(np.complex64, ScalarType.ComplexFloat, Category.COMPLEX)
+complex128 = TypeMeta(np.complex128, ScalarType.ComplexDouble, Category.COMPLEX)
+bool_ = TypeMeta(np.bool_, ScalarType.Bool, Category.BOOL)
+bfloat16 = TypeMeta(ml_dtypes.bfloat16, ScalarType.BFloat16, Category.FLOATING)
+undefined = TypeMeta("V0", ScalarType.Undefined, Category.NONE)
+
+_BY_SCALAR_TYPE = {meta._scalar_type: meta for meta in _BY_NUMPY.values()}
+_BY_PYTHON_TYPE: dict[object, TypeMeta] = {
+    bool: bool_,
+    int: int64,
+    float: float64,
+    complex: complex128,
+}
+
+DtypeLike = TypeMeta | ScalarType | type
+
+
+def type_meta_to_scalar_type(meta: TypeMeta) -> ScalarType:
+    """Narrow from the open set to the closed one, which fails for a type that was added."""
+    if not isinstance(meta, TypeMeta):
+        raise TypeError(f"expected a TypeMeta, got {meta!r}")
+    if meta._scalar_type is None:
+        raise RuntimeError(f"Unsupported TypeMeta: {meta.name} has no ScalarType, so no kernels")
+    return meta._scalar_type
+
+
+def scalar_type_to_type_meta(scalar_type: ScalarType) -> TypeMeta:
+    """Widen from the closed set to the open one, which always works."""
+    return _BY_SCALAR_TYPE[check_scalar_type(scalar_type)]
+
+
+def numpy_to_type_meta(numpy: np.dtype[Any]) -> TypeMeta:
+    """The known TypeMeta of an array's dtype. Unlike ``TypeMeta.make`` it adds nothing."""
+    if numpy not in _BY_NUMPY:
+        raise TypeError(
+            f"can't convert NumPy data of type {numpy}. Cast it with astype(), "
+            "or add the type with TypeMeta.make()."
+        )
+    return _BY_NUMPY[numpy]
+
+
+def as_type_meta(dtype: DtypeLike) -> TypeMeta:
+    """Read a ``dtype`` argument: a TypeMeta, a ScalarType, or a Python type such as ``float``."""
+    if isinstance(dtype, TypeMeta):
+        return dtype
+    if isinstance(dtype, ScalarType):
+        return _BY_SCALAR_TYPE[dtype]
+    if isinstance(dtype, type) and dtype in _BY_PYTHON_TYPE:
+        return _BY_PYTHON_TYPE[dtype]
+    raise TypeError(f"expected a dtype such as minitorch.float32, got {dtype!r}")
