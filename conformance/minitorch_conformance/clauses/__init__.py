@@ -1,0 +1,38 @@
+"""The specification. Chapters are listed in an order in which they can be implemented."""
+
+from minitorch_conformance.clauses import (
+    backends,
+    cuda,
+    devices,
+    dispatch,
+    dtypes,
+    edges,
+    flat_constructor,
+    gradients,
+    properties,
+    scalar_types,
+    tensor_dtypes,
+    tensor_shapes,
+    variables,
+    versions,
+)
+
+CHAPTERS = (
+    devices.chapter,
+    scalar_types.chapter,
+    dtypes.chapter,
+    tensor_shapes.chapter,
+    tensor_dtypes.chapter,
+    flat_constructor.chapter,
+    properties.chapter,
+    backends.chapter,
+    dispatch.chapter,
+    gradients.chapter,
+    variables.chapter,
+    edges.chapter,
+    versions.chapter,
+    cuda.backends,
+    cuda.moves,
+)
+
+CLAUSES = {clause.id: clause for chapter in CHAPTERS for clause in chapter.clauses}

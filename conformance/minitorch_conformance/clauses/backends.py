@@ -1,0 +1,378 @@
+"""#10478, second half: a Backend says which kernels serve a tensor, and is no longer a device."""
+
+from minitorch_conformance.clause import Chapter, Fix, Later, Namespace
+from minitorch_conformance.idioms import declare, overload
+from minitorch_conformance.outcomes import COMPILE_ERROR, THROWS, DoesNotCompile
+
+chapter = Chapter("Backends", 10478)
+
+# The change as its description has it: kCPU converts to both a Backend and a DeviceType.
+PROPOSED = "proposed:10478"
+
+
+@chapter.adds(
+    "backend.kcpu-is-a-device-type",
+    before=COMPILE_ERROR,
+    after=True,
+    cpp="at::DeviceType type = at::kCPU;\nshow(type == at::DeviceType::CPU);",
+)
+def kcpu_is_a_device_type(at: Namespace) -> object:
+    """`kCPU` and `kCUDA` are DeviceTypes.
+
+    People already used the short names to mean devices, so a reviewer asked for the names to
+    follow. That was merged in place of the shim that the description announces.
+    """
+    return declare(at.DeviceType, at.kCPU) == at.DeviceType.CPU
+
+
+@chapter.breaks(
+    "backend.kcpu-is-not-a-backend",
+    before=True,
+    after=COMPILE_ERROR,
+    on={PROPOSED: True},
+    cpp="at::Backend backend = at::kCPU;\nshow(backend == at::Backend::CPU);",
+)
+def kcpu_is_not_a_backend(at: Namespace) -> object:
+    """`kCPU` and `kCUDA` do not convert to a Backend.
+
+    One device has several backends, dense and sparse, so a device type does not pick one.
+    """
+    return declare(at.Backend, at.kCPU) == at.Backend.CPU
+
+
+@kcpu_is_not_a_backend.migrate(gives="CPU", cpp="at::Backend backend = at::Backend::CPU;\nshow(backend);")
+def spell_the_backend(at: Namespace) -> object:
+    """Where a Backend is meant, write `Backend::CPU` or `Backend::CUDA`."""
+    return declare(at.Backend, at.Backend.CPU)
+
+
+@chapter.breaks(
+    "backend.overloads-see-a-device-type",
+    before="backend",
+    after="device type",
+    on={PROPOSED: COMPILE_ERROR},
+    cpp="""
+        struct Overloaded {
+          static const char* call(at::Backend) { return "backend"; }
+          static const char* call(at::DeviceType) { return "device type"; }
+        };
+        show(Overloaded::call(at::kCPU));""",
+)
+def overloads(at: Namespace) -> object:
+    """A function overloaded on both Backend and DeviceType takes `kCPU` as the DeviceType.
+
+    This break is silent: the call compiles and goes elsewhere. Under the proposed shim it would
+    have been ambiguous, as the author warned.
+    """
+    return overload({at.Backend: "backend", at.DeviceType: "device type"}, at.kCPU)
+
+
+@overloads.migrate(
+    gives="backend",
+    cpp="""
+        struct Overloaded {
+          static const char* call(at::Backend) { return "backend"; }
+          static const char* call(at::DeviceType) { return "device type"; }
+        };
+        show(Overloaded::call(at::Backend::CPU));""",
+)
+def pick_the_overload(at: Namespace) -> object:
+    """Pass `Backend::CPU` to reach the overload that takes a Backend."""
+    return overload({at.Backend: "backend", at.DeviceType: "device type"}, at.Backend.CPU)
+
+
+@chapter.invariant(
+    "backend.the-shim-was-never-merged",
+    gives=DoesNotCompile("BackendOrDeviceType"),
+    on={PROPOSED: True},
+    cpp="show(std::is_convertible<decltype(at::kCPU), at::BackendOrDeviceType>::value);",
+)
+def no_shim(at: Namespace) -> object:
+    """There is no `BackendOrDeviceType`.
+
+    The description and the commit message both promise this type. Review replaced it, and neither
+    text was brought up to date.
+    """
+    return isinstance(at.kCPU, at.BackendOrDeviceType)
+
+
+@chapter.breaks(
+    "backend.not-comparable-with-kcpu",
+    before=True,
+    after=COMPILE_ERROR,
+    on={PROPOSED: True},
+    cpp="show(at::ones({2}).type().backend() == at::kCPU);",
+)
+def compared(at: Namespace) -> object:
+    """Comparing a Backend with `kCPU` or `kCUDA` is an error, never just false.
+
+    The old comparison was often a bug already: it was false for a sparse tensor on the CPU.
+    """
+    return at.ones([2]).type().backend() == at.kCPU
+
+
+@compared.migrate(gives=True, cpp="show(at::ones({2}).device().type() == at::kCPU);")
+def compare_the_device(at: Namespace) -> object:
+    """To ask where the data is, compare `device().type()` with `kCPU`."""
+    return at.ones([2]).device.type == at.kCPU
+
+
+@chapter.breaks(
+    "backend.to-backend-refuses-kcpu",
+    before="Float [2]",
+    after=COMPILE_ERROR,
+    on={PROPOSED: "Float [2]"},
+    cpp="show(at::ones({2}).toBackend(at::kCPU));",
+)
+def to_backend(at: Namespace) -> object:
+    """`to_backend` takes a Backend, and not `kCPU` or `kCUDA`.
+
+    It was the usual way to move a tensor, so many programs stopped at this line.
+    """
+    return at.ones([2]).to_backend(at.kCPU)
+
+
+@to_backend.migrate(gives="Float [2]", cpp="show(at::ones({2}).to(at::kCPU));")
+def move_with_to(at: Namespace) -> object:
+    """Move a tensor with `to(kCPU)`, or pass `Backend::CPU`."""
+    return at.ones([2]).to(at.kCPU)
+
+
+@chapter.breaks(
+    "backend.sparse-has-no-short-name",
+    before="SparseCPU",
+    after=DoesNotCompile("kSparseCPU"),
+    cpp="show(at::kSparseCPU);",
+    also=("show(at::kSparseCUDA);",),
+)
+def sparse_short_names(at: Namespace) -> object:
+    """There is no `kSparseCPU` or `kSparseCUDA`.
+
+    The short names now belong to device types, and sparseness is not a place.
+    """
+    return declare(at.Backend, at.kSparseCPU)
+
+
+@sparse_short_names.migrate(gives="SparseCPU", cpp="show(at::Backend::SparseCPU);")
+def spell_the_sparse_backend(at: Namespace) -> object:
+    """Write `Backend::SparseCPU` or `Backend::SparseCUDA`."""
+    return at.Backend.SparseCPU
+
+
+@chapter.breaks(
+    "backend.does-not-make-a-device",
+    before="cuda:0",
+    after=COMPILE_ERROR,
+    cpp="show(at::Device(at::Backend::SparseCUDA, 0));",
+    also=("show(at::Device(at::Backend::CPU));",),
+)
+def device_from_backend(at: Namespace) -> object:
+    """A Device cannot be made from a Backend.
+
+    This is the dependency that the change removes. Device can now be used by code that knows
+    nothing of ATen's kernels.
+    """
+    return at.Device(at.Backend.SparseCUDA, 0)
+
+
+@device_from_backend.migrate(
+    gives="cuda:0", cpp="show(at::Device(at::backendToDeviceType(at::Backend::SparseCUDA), 0));"
+)
+def convert_first(at: Namespace) -> object:
+    """Convert the Backend with `backendToDeviceType` first."""
+    return at.Device(at.backend_to_device_type(at.Backend.SparseCUDA), 0)
+
+
+@chapter.breaks(
+    "backend.device-does-not-convert-it",
+    before="cpu",
+    after=DoesNotCompile("backend_to_type"),
+    cpp="show(at::Device::backend_to_type(at::Backend::SparseCPU));",
+)
+def backend_to_type(at: Namespace) -> object:
+    """Device has no `backend_to_type`.
+
+    The conversion needs to know both ideas, so it moved to the one that sits higher: Backend.
+    """
+    return at.Device.backend_to_type(at.Backend.SparseCPU)
+
+
+@backend_to_type.migrate(gives="cpu", cpp="show(at::backendToDeviceType(at::Backend::SparseCPU));")
+def use_the_free_function(at: Namespace) -> object:
+    """Call the free function `backendToDeviceType`."""
+    return at.backend_to_device_type(at.Backend.SparseCPU)
+
+
+@chapter.adds(
+    "backend.maps-to-its-device-type",
+    before=DoesNotCompile("backend_to_device_type"),
+    after=("cpu", "cpu", "cuda", "cuda"),
+    cpp="""
+        using at::Backend;
+        for (auto backend : {Backend::CPU, Backend::SparseCPU, Backend::CUDA, Backend::SparseCUDA})
+          show(at::backendToDeviceType(backend));""",
+)
+def to_device_type(at: Namespace) -> object:
+    """`backend_to_device_type` maps a dense backend and its sparse sibling to one device type.
+
+    Two backends on one device are the reason that the two ideas need different types.
+    """
+    backends = [at.Backend.CPU, at.Backend.SparseCPU, at.Backend.CUDA, at.Backend.SparseCUDA]
+    return tuple(at.backend_to_device_type(backend) for backend in backends)
+
+
+@chapter.adds(
+    "backend.undefined-has-no-device-type",
+    before=DoesNotCompile("backend_to_device_type"),
+    after=THROWS,
+    cpp="show(at::backendToDeviceType(at::Backend::Undefined));",
+)
+def undefined(at: Namespace) -> object:
+    """The undefined backend has no device type, and asking for it throws.
+
+    An undefined tensor has no data, so any answer would be made up.
+    """
+    return at.backend_to_device_type(at.Backend.Undefined)
+
+
+@chapter.adds(
+    "backend.device-type-gives-the-dense-one",
+    before=DoesNotCompile("device_type_to_backend"),
+    after=("CPU", "CUDA"),
+    cpp="show(at::deviceTypeToBackend(at::kCPU), at::deviceTypeToBackend(at::kCUDA));",
+    later=Later(
+        "The function was gone by 1.1.0.",
+        Fix(
+            "Ask a TensorOptions, which also knows the layout, for its `backend()`.",
+            "show(at::TensorOptions(at::kCPU).backend());",
+            gives="CPU",
+        ),
+    ),
+)
+def from_device_type(at: Namespace) -> object:
+    """`device_type_to_backend` gives a device type's dense backend.
+
+    The way back has to choose, so a sparse backend does not survive the round trip.
+    """
+    return at.device_type_to_backend(at.kCPU), at.device_type_to_backend(at.kCUDA)
+
+
+@chapter.adds(
+    "backend.changing-device-keeps-the-layout",
+    before=DoesNotCompile("backend_to_cpu"),
+    after=("CPU", "SparseCPU", "CUDA", "SparseCUDA"),
+    cpp="""
+        show(at::backendToCPU(at::Backend::CUDA), at::backendToCPU(at::Backend::SparseCUDA));
+        show(at::backendToCUDA(at::Backend::CPU), at::backendToCUDA(at::Backend::SparseCPU));""",
+    later=Later(
+        "Both functions were removed after 1.4.0.",
+        Fix(
+            "Change the device of a TensorOptions, which keeps its layout.",
+            "show(at::TensorOptions().layout(at::kSparse).device(at::kCPU).backend());",
+            gives="SparseCPU",
+        ),
+    ),
+)
+def keeps_layout(at: Namespace) -> object:
+    """`backend_to_cpu` and `backend_to_cuda` change the device and keep the layout.
+
+    Moving a sparse tensor must not make it dense.
+    """
+    return (
+        at.backend_to_cpu(at.Backend.CUDA),
+        at.backend_to_cpu(at.Backend.SparseCUDA),
+        at.backend_to_cuda(at.Backend.CPU),
+        at.backend_to_cuda(at.Backend.SparseCPU),
+    )
+
+
+@chapter.keeps(
+    "backend.changing-layout-keeps-the-device",
+    gives=("SparseCPU", "SparseCUDA", "CPU", "CUDA"),
+    cpp="""
+        show(at::toSparse(at::Backend::CPU), at::toSparse(at::Backend::CUDA));
+        show(at::toDense(at::Backend::SparseCPU), at::toDense(at::Backend::SparseCUDA));""",
+    later=Later(
+        "Both functions were removed after 1.4.0.",
+        Fix(
+            "Change the layout of a TensorOptions, which keeps its device.",
+            "show(at::TensorOptions(at::kCPU).layout(at::kSparse).backend());",
+            gives="SparseCPU",
+        ),
+    ),
+)
+def keeps_device(at: Namespace) -> object:
+    """`to_sparse` and `to_dense` change a backend's layout and keep its device.
+
+    A Backend is a device type and a layout together, and each can change alone.
+    """
+    return (
+        at.Backend.CPU.to_sparse(),
+        at.Backend.CUDA.to_sparse(),
+        at.Backend.SparseCPU.to_dense(),
+        at.Backend.SparseCUDA.to_dense(),
+    )
+
+
+@chapter.adds(
+    "backend.type-knows-its-device-type",
+    before=DoesNotCompile("device_type"),
+    after=("SparseCPU", "cpu"),
+    cpp="""
+        auto& type = at::ones({2}).type().toBackend(at::Backend::SparseCPU);
+        show(type.backend(), type.device_type());""",
+)
+def type_device_type(at: Namespace) -> object:
+    """`type().device_type()` gives the device type under the backend: `cpu` for SparseCPU.
+
+    It replaces the comparisons with both a dense and a sparse backend that callers had to write.
+    """
+    sparse_type = at.ones([2]).type().to_backend(at.Backend.SparseCPU)
+    return sparse_type.backend(), sparse_type.device_type()
+
+
+@chapter.invariant(
+    "backend.sparse-and-dense-share-a-device",
+    gives=(True, False, True),
+    cpp="""
+        auto dense = torch::ones({2}), sparse = dense.to_sparse();
+        show(sparse.is_sparse(), dense.is_sparse(), sparse.device() == dense.device());""",
+    python=True,
+)
+def shared_device(torch: Namespace) -> object:
+    """A sparse tensor and a dense one on the CPU have the same device.
+
+    Their kernels differ, and their memory is in the same place.
+    """
+    dense = torch.ones([2])
+    sparse = dense.to_sparse()
+    return sparse.is_sparse, dense.is_sparse, sparse.device == dense.device
+
+
+@chapter.keeps(
+    "backend.options-take-a-short-name",
+    gives="cuda",
+    cpp="show(at::TensorOptions().device(at::kCUDA).device());",
+)
+def options(at: Namespace) -> object:
+    """TensorOptions take `kCPU` and `kCUDA` as a device.
+
+    Factories are where most programs name a device, and they did not have to change.
+    """
+    return at.TensorOptions().device(at.kCUDA).device()
+
+
+@chapter.adds(
+    "backend.tensor-has-cpu",
+    before=DoesNotCompile("cpu"),
+    after=True,
+    cpp="auto t = at::ones({2});\nshow(t.cpu().is_same(t));",
+    python=True,
+)
+def cpu_method(torch: Namespace) -> object:
+    """`cpu()` moves a tensor to the CPU, and returns the tensor itself if it is there.
+
+    It is the short replacement for `toBackend(kCPU)`.
+    """
+    tensor = torch.ones([2])
+    return tensor.cpu() is tensor

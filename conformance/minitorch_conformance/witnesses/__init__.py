@@ -1,0 +1,1 @@
+"""C++ witnesses: each clause compiled and run against real PyTorch, and the records of it."""
