@@ -70,6 +70,8 @@ class Details(TypedDict, total=False):
 
     cpp: str
     also: tuple[str, ...]
+    cue: str
+    instead: Fix
     no_witness: str
     differs: dict[str, str]
     modelled: bool
@@ -92,6 +94,10 @@ class Clause:
     cpp: str = ""
     also: tuple[str, ...] = ()
     no_witness: str = ""
+    # A pattern for the offending line, where other mistakes draw the same message.
+    cue: str = ""
+    # What to write, where the witness is a mistake that people make and the clause is no break.
+    instead: Fix | None = None
     # By side ("before" or "after"): why the release on that side rightly does something else.
     differs: dict[str, str] = field(default_factory=dict)
     # No upstream source shows the "after" side: it is the design that the change aimed at.
@@ -114,7 +120,7 @@ class Clause:
     @property
     def fix(self) -> Fix | None:
         """What to tell someone whose code this clause, or its aftermath, broke."""
-        return self.migration or (self.later.fix if self.later else None)
+        return self.migration or self.instead or (self.later.fix if self.later else None)
 
     def migrate(self, *, gives: object, cpp: str) -> Callable[[Test], Test]:
         """Decorate the migration of a break. Its docstring is the advice, and it is run too."""
@@ -166,7 +172,9 @@ class Chapter:
         self, id: str, kind: Kind, before: Expectation | None, after: object, details: Details
     ) -> Decorator:
         def add(test: Test) -> Clause:
-            clause = Clause(id, self.change, kind, test, expect(after), before, self.cuda, **details)
+            clause = Clause(
+                id, self.change, kind, test, expect(after), before, self.cuda, **details
+            )
             self.clauses.append(clause)
             return clause
 

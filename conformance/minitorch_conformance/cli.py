@@ -9,11 +9,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from minitorch_conformance import divergences, explain, lookup, report, selection
+from minitorch_conformance import divergences, explain, report, selection
 from minitorch_conformance.changes import CHANGES, RELEASES
 from minitorch_conformance.clause import KINDS, Clause
 from minitorch_conformance.clauses import CHAPTERS, CLAUSES
 from minitorch_conformance.errors import UsageError
+from minitorch_conformance.lookup import search
 from minitorch_conformance.targets import MODELS, REFERENCE
 from minitorch_conformance.witnesses import commands, records, wheels
 from minitorch_conformance.worker import Run, run_clauses
@@ -120,7 +121,9 @@ def _strict_problems(run: Run) -> list[str]:
     if short := sum(result.status != "pass" for result in run.results):
         problems.append(f"--strict: {short} of {len(run.results)} selected clauses did not pass")
     if run.borrows:
-        problems.append("--strict: the target borrows the reference implementation, by importing it")
+        problems.append(
+            "--strict: the target borrows the reference implementation, by importing it"
+        )
     return problems
 
 
@@ -145,10 +148,10 @@ def _list(args: argparse.Namespace) -> int:
 
 def _lookup(args: argparse.Namespace) -> int:
     if args.message and args.message != ["-"]:
-        return lookup.lookup(" ".join(args.message))
+        return search.lookup(" ".join(args.message))
     if sys.stdin.isatty():
         print("Paste the error, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", file=sys.stderr)
-    return lookup.lookup(sys.stdin.buffer.read().decode("utf-8", "replace"))
+    return search.lookup(search.decode(sys.stdin.buffer.read()))
 
 
 def _starter(args: argparse.Namespace) -> int:

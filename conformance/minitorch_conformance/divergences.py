@@ -19,7 +19,9 @@ def read(path: Path) -> dict[str, str]:
     return dict(_entries(table, path))
 
 
-def _entries(table: Mapping[str, object], path: Path, prefix: str = "") -> Iterator[tuple[str, str]]:
+def _entries(
+    table: Mapping[str, object], path: Path, prefix: str = ""
+) -> Iterator[tuple[str, str]]:
     for key, value in table.items():
         if isinstance(value, dict):  # TOML reads an unquoted id as a table and a key
             yield from _entries(value, path, f"{prefix}{key}.")

@@ -137,7 +137,9 @@ class DoesNotCompile:
         if not self.missing:
             return not outcome.missing
         # C++ spells the name in camel case.
-        name, message = (s.replace("_", "") for s in (self.missing, outcome.missing or outcome.text))
+        name, message = (
+            s.replace("_", "") for s in (self.missing, outcome.missing or outcome.text)
+        )
         return bool(re.search(rf"\b{name}\b", message, re.IGNORECASE))
 
     def __str__(self) -> str:

@@ -1,12 +1,15 @@
 """What a run prints, and what it writes as JSON."""
 
+import inspect
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from minitorch_conformance.changes import CHANGES
+from minitorch_conformance.clause import Clause
 from minitorch_conformance.clauses import CHAPTERS, CLAUSES
 from minitorch_conformance.runner import STATUSES, Result
+from minitorch_conformance.witnesses import records
 from minitorch_conformance.worker import Run
 
 WIDTH = 100
@@ -14,9 +17,25 @@ WIDTH = 100
 
 def field(label: str, value: str) -> str:
     """A labelled paragraph, wrapped to the screen."""
-    return textwrap.fill(
-        value, WIDTH, initial_indent=f"  {label:10} ", subsequent_indent=" " * 13
+    return textwrap.TextWrapper(WIDTH, f"  {label:10} ", " " * 13, break_on_hyphens=False).fill(
+        value
     )
+
+
+def code(source: str) -> str:
+    return f"\n{textwrap.indent(source, '    ')}\n"
+
+
+def heading(clause: Clause) -> str:
+    return f"{clause.id} (#{clause.change}, {clause.kind})"
+
+
+def show_fix(clause: Clause) -> Iterator[str]:
+    """The C++ to write instead, and the releases on which it was seen to work."""
+    if clause.fix:
+        yield textwrap.fill(f"Fix: {clause.fix.advice}", WIDTH)
+        yield code(inspect.cleandoc(clause.fix.cpp))
+        yield f"Compiled and run on PyTorch {', '.join(records.releases_fixed(clause))}.\n"
 
 
 def lines(target: str, run: Run, verbose: bool) -> Iterator[str]:
@@ -33,7 +52,7 @@ def lines(target: str, run: Run, verbose: bool) -> Iterator[str]:
 
 def _failure(result: Result) -> Iterator[str]:
     clause = CLAUSES[result.id]
-    yield f"FAIL {clause.id} (#{clause.change}, {clause.kind})"
+    yield f"FAIL {heading(clause)}"
     yield field("clause", clause.sentence)
     yield field("expected", result.expected)
     old = f" (as before #{clause.change})" if result.as_before else ""

@@ -57,7 +57,9 @@ def load(name: str | None = None) -> Target:
     assert name is not None
     if not all(part.isidentifier() for part in name.split(".")) or name.endswith(".py"):
         known = ", ".join((REFERENCE, "torch", *MODELS))
-        raise UsageError(f"no target {name!r}: give a module, a path that exists, or one of {known}")
+        raise UsageError(
+            f"no target {name!r}: give a module, a path that exists, or one of {known}"
+        )
     sys.path.insert(0, str(Path.cwd()))
     return _outside(_import(name))
 

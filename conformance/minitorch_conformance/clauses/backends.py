@@ -40,7 +40,9 @@ def kcpu_is_not_a_backend(at: Namespace) -> object:
     return declare(at.Backend, at.kCPU) == at.Backend.CPU
 
 
-@kcpu_is_not_a_backend.migrate(gives="CPU", cpp="at::Backend backend = at::Backend::CPU;\nshow(backend);")
+@kcpu_is_not_a_backend.migrate(
+    gives="CPU", cpp="at::Backend backend = at::Backend::CPU;\nshow(backend);"
+)
 def spell_the_backend(at: Namespace) -> object:
     """Where a Backend is meant, write `Backend::CPU` or `Backend::CUDA`."""
     return declare(at.Backend, at.Backend.CPU)
@@ -119,6 +121,7 @@ def compare_the_device(at: Namespace) -> object:
 
 @chapter.breaks(
     "backend.to-backend-refuses-kcpu",
+    cue="toBackend",
     before="Float [2]",
     after=COMPILE_ERROR,
     on={PROPOSED: "Float [2]"},
@@ -181,6 +184,30 @@ def device_from_backend(at: Namespace) -> object:
 def convert_first(at: Namespace) -> object:
     """Convert the Backend with `backendToDeviceType` first."""
     return at.Device(at.backend_to_device_type(at.Backend.SparseCUDA), 0)
+
+
+@chapter.breaks(
+    "backend.does-not-make-options",
+    before="cpu",
+    after=COMPILE_ERROR,
+    cpp="show(at::TensorOptions(at::Backend::SparseCPU).device());",
+    differs={"after": "1.0.1 still compiles it, and drops the sparseness. 1.1.0 refuses it."},
+)
+def options_from_backend(at: Namespace) -> object:
+    """TensorOptions cannot be made from a Backend.
+
+    They hold a device and a layout, from which the backend follows.
+    """
+    return at.TensorOptions(at.Backend.SparseCPU).device()
+
+
+@options_from_backend.migrate(
+    gives=True,
+    cpp="show(at::device(at::kCPU).layout(at::kSparse).backend() == at::Backend::SparseCPU);",
+)
+def name_device_and_layout(at: Namespace) -> object:
+    """Name the device and the layout apart."""
+    return at.device(at.kCPU).layout(at.kSparse).backend() == at.Backend.SparseCPU
 
 
 @chapter.breaks(

@@ -14,7 +14,9 @@ NO_GPU = "It needs a GPU, and the releases were recorded without one."
 MERGED = "merged:17991"
 
 
-@backends.invariant("cuda.tensor-has-an-index", gives=("cuda:0", True), no_witness=NO_GPU, python=True)
+@backends.invariant(
+    "cuda.tensor-has-an-index", gives=("cuda:0", True), no_witness=NO_GPU, python=True
+)
 def index(torch: Namespace) -> object:
     """A tensor is on one particular GPU: the one asked for, or else the current one.
 
@@ -39,7 +41,9 @@ def sparse(at: Namespace) -> object:
     return tensor.type().backend(), tensor.type().device_type(), tensor.device
 
 
-@backends.keeps("cuda.to-backend-moves-the-data", gives=("cuda:0", "cpu", [1, 2]), no_witness=NO_GPU)
+@backends.keeps(
+    "cuda.to-backend-moves-the-data", gives=("cuda:0", "cpu", [1, 2]), no_witness=NO_GPU
+)
 def to_backend(at: Namespace) -> object:
     """`to_backend` copies a tensor to the device of the backend that it is given, and back.
 

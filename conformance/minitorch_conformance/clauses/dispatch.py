@@ -9,6 +9,11 @@ from minitorch_conformance.outcomes import COMPILE_ERROR, DoesNotCompile, Gives,
 chapter = Chapter("Type and dispatch", 17991)
 
 NO_DISPATCH_TYPE = "`dispatch_type()` was gone by 1.3.1 (#21964), and Type with it."
+# nvcc quotes the macro as expanded, and g++ points into its header.
+IN_A_MACRO = r"AT_DISPATCH|the_type|Dispatch\.h[:(][\d:)]* (?:error|warning)"
+MACRO_WITH_SCALAR_TYPE = """
+    auto t = at::ones({2});
+    AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "kernel", [&] { show(sizeof(scalar_t)); });"""
 
 
 @chapter.breaks(
@@ -27,7 +32,10 @@ def not_a_type(at: Namespace) -> object:
     return str(declare(at.Type, at.ones([2]).type()))
 
 
-@not_a_type.migrate(gives="Float", cpp="auto options = at::ones({2}).options();\nshow(at::zeros({3}, options).scalar_type());")
+@not_a_type.migrate(
+    gives="Float",
+    cpp="auto options = at::ones({2}).options();\nshow(at::zeros({3}, options).scalar_type());",
+)
 def hold_the_options(at: Namespace) -> object:
     """Hold the tensor's `options()` or `scalar_type()`, or write `auto&`.
 
@@ -99,6 +107,7 @@ def shared(at: Namespace) -> object:
     cpp="""
         auto scalar_type_of = [](const at::Type& type) { return type.scalarType(); };
         show(std::is_class<decltype(scalar_type_of)>::value);""",
+    later=Later("Type itself was gone by 1.3.1 (#21964), so the error now calls it incomplete."),
 )
 def no_scalar_type(at: Namespace) -> object:
     """A Type has no `scalar_type()`.
@@ -142,7 +151,9 @@ def call_the_method(at: Namespace) -> object:
     before="Float [2]",
     after=DoesNotCompile("tensor_from_blob"),
     cpp="float data[] = {1, 2};\nshow(at::CPU(at::kFloat).tensorFromBlob(data, {2}));",
-    also=("show(at::CPU(at::kFloat).tensorWithAllocator({2}, at::ones({1}).storage().allocator()));",),
+    also=(
+        "show(at::CPU(at::kFloat).tensorWithAllocator({2}, at::ones({1}).storage().allocator()));",
+    ),
 )
 def factories(at: Namespace) -> object:
     """The result of `type()` has no `tensorFromBlob` or `tensorWithAllocator`.
@@ -166,17 +177,17 @@ def use_from_blob(at: Namespace) -> object:
     gives=(9, [[1, 9], [3, 4]]),
     cpp="""
         float data[] = {1, 2, 3, 4};
-        auto t = at::from_blob(data, {2, 2}, at::kFloat);
+        auto t = torch::from_blob(data, {2, 2}, at::kFloat);
         t[0][1].fill_(9);
         show(data[1], values(t));""",
 )
-def from_blob(at: Namespace) -> object:
+def from_blob(torch: Namespace) -> object:
     """`from_blob` makes a tensor over the caller's memory, with no copy.
 
     It takes options and not a Type, so it outlived the change.
     """
     data = np.array([1, 2, 3, 4], "float32")
-    tensor = at.from_blob(data, [2, 2], at.kFloat)
+    tensor = torch.from_blob(data, [2, 2], torch.kFloat)
     tensor[0][1].fill_(9)
     return float(data[1]), tensor.tolist()
 
@@ -208,6 +219,7 @@ def ask_the_dtype(at: Namespace) -> object:
 
 @chapter.breaks(
     "dispatch.macro-deprecates-type",
+    cue=IN_A_MACRO,
     before=Gives(4, warning=False),
     after=Gives(4, warning=True),
     cpp="""
@@ -225,9 +237,7 @@ def macro_with_type(at: Namespace) -> object:
 
 @macro_with_type.migrate(
     gives=Gives(4, warning=False),
-    cpp="""
-        auto t = at::ones({2});
-        AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "kernel", [&] { show(sizeof(scalar_t)); });""",
+    cpp=MACRO_WITH_SCALAR_TYPE,
 )
 def pass_the_scalar_type(at: Namespace) -> object:
     """In each `AT_DISPATCH_...(x.type(), ...)`, write `x.scalar_type()`."""
@@ -273,6 +283,8 @@ def macro_miss(at: Namespace) -> object:
 
 @chapter.keeps(
     "dispatch.macro-refuses-a-type-meta",
+    cue=IN_A_MACRO,
+    instead=Fix("Give the macro `x.scalar_type()`.", MACRO_WITH_SCALAR_TYPE, gives=4),
     gives=COMPILE_ERROR,
     cpp="""
         auto t = at::ones({2});

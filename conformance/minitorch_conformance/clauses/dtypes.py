@@ -1,6 +1,6 @@
 """#12766, second half: a tensor's `dtype()` is a TypeMeta, and no longer a ScalarType."""
 
-from minitorch_conformance.clause import Chapter, Namespace
+from minitorch_conformance.clause import Chapter, Fix, Namespace
 from minitorch_conformance.clauses.scalar_types import TEXT
 from minitorch_conformance.idioms import declare, switch, throws
 from minitorch_conformance.outcomes import COMPILE_ERROR
@@ -13,7 +13,10 @@ chapter = Chapter("A tensor's dtype", 12766)
     before="Float",
     after=COMPILE_ERROR,
     cpp="at::ScalarType type = at::ones({2}).dtype();\nshow(type);",
-    also=("show(at::isFloatingType(at::ones({2}).dtype()));",),
+    also=(
+        'show(at::isFloatingType(at::ones({2}).dtype()) ? "Float" : "");',
+        "show(at::toString(at::ones({2}).dtype()));",
+    ),
 )
 def not_a_scalar_type(at: Namespace) -> object:
     """A tensor's `dtype` is a TypeMeta, which does not convert to a ScalarType.
@@ -33,6 +36,7 @@ def ask_for_the_scalar_type(at: Namespace) -> object:
 
 @chapter.breaks(
     "dtype.cannot-be-switched-on",
+    cue="dtype|TypeMeta",
     before="float",
     after=COMPILE_ERROR,
     cpp="""
@@ -66,6 +70,7 @@ def switch_on_the_enum(at: Namespace) -> object:
 
 @chapter.breaks(
     "dtype.to-type-refuses-it",
+    cue="toType",
     before="Int [2]",
     after=COMPILE_ERROR,
     cpp="show(at::ones({2}).toType(at::ones({1}, at::kInt).dtype()));",
@@ -86,6 +91,7 @@ def cast_with_to(at: Namespace) -> object:
 
 @chapter.breaks(
     "dtype.of-options-is-not-a-scalar-type",
+    cue=r"[Oo]ptions.*dtype",
     before="Int",
     after=COMPILE_ERROR,
     cpp="at::ScalarType type = at::TensorOptions().dtype(at::kInt).dtype();\nshow(type);",
@@ -127,6 +133,9 @@ def equals(at: Namespace) -> object:
 
 @chapter.keeps(
     "dtype.differs-from-other-scalar-types",
+    instead=Fix(
+        "Compare `scalar_type()`.", "show(at::ones({2}).scalar_type() != at::kInt);", gives=True
+    ),
     gives=(False, True),
     cpp="auto dtype = at::ones({2}).dtype();\nshow(dtype != at::kFloat, at::kInt != dtype);",
     differs={

@@ -137,6 +137,10 @@ def one_accumulator(torch: Namespace) -> object:
         Variable y = torch::ones({2}, torch::requires_grad()) * 2;
         Variable z = autograd::make_variable(at::ones({2}), 0, y.grad_fn());
         show(z.is_leaf(), z.output_nr());""",
+    later=Later(
+        "The call compiles again in 2.13, and is wrong: both arguments convert to `bool`, and the "
+        "result is a leaf."
+    ),
 )
 def two_arguments(at: Namespace, torch: Namespace) -> object:
     """`make_variable` does not take an output number and a function as two arguments.
@@ -164,6 +168,7 @@ def pass_an_edge(at: Namespace, torch: Namespace) -> object:
 
 @chapter.breaks(
     "edge.output-nr-is-read-only",
+    cue="output_nr",
     before=1,
     after=COMPILE_ERROR,
     cpp="Variable x = torch::ones({2});\nx.output_nr() = 1;\nshow(x.output_nr());",

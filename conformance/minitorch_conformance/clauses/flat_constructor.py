@@ -1,12 +1,14 @@
 """#28523, third part: `at::tensor` was to be fixed next (#28929, #28930), and never was."""
 
-from minitorch_conformance.clause import Chapter, Namespace
+from minitorch_conformance.clause import Chapter, Fix, Namespace
 from minitorch_conformance.outcomes import COMPILE_ERROR, Throws
 
 chapter = Chapter("at::tensor, the flat constructor", 28523)
 
 
-@chapter.keeps("at-tensor.scalar-has-one-dimension", gives="Double [1]", cpp="show(at::tensor(1.1));")
+@chapter.keeps(
+    "at-tensor.scalar-has-one-dimension", gives="Double [1]", cpp="show(at::tensor(1.1));"
+)
 def scalar(at: Namespace) -> object:
     """`at::tensor` makes a bare number into a tensor of one dimension.
 
@@ -28,7 +30,9 @@ def options(at: Namespace) -> object:
     return at.tensor([1, 2, 3]), at.tensor([1, 2, 3], at.TensorOptions())
 
 
-@chapter.keeps("at-tensor.column-is-flattened", gives="Int [2]", cpp="show(at::tensor({{1}, {2}}));")
+@chapter.keeps(
+    "at-tensor.column-is-flattened", gives="Int [2]", cpp="show(at::tensor({{1}, {2}}));"
+)
 def column(at: Namespace) -> object:
     """`at::tensor` reads a one-element list as that element.
 
@@ -38,7 +42,15 @@ def column(at: Namespace) -> object:
 
 
 @chapter.keeps(
-    "at-tensor.refuses-nested-lists", gives=COMPILE_ERROR, cpp="show(at::tensor({{1, 2}, {3, 4}}));"
+    "at-tensor.refuses-nested-lists",
+    gives=COMPILE_ERROR,
+    cpp="show(at::tensor({{1, 2}, {3, 4}}));",
+    cue="at::tensor",
+    instead=Fix(
+        "Call `torch::tensor`, from 1.3.1.",
+        "show(torch::tensor({{1, 2}, {3, 4}}).sizes());",
+        gives=[2, 2],
+    ),
 )
 def nested(at: Namespace) -> object:
     """`at::tensor` does not take a list of longer lists.
@@ -49,7 +61,15 @@ def nested(at: Namespace) -> object:
 
 
 @chapter.keeps(
-    "at-tensor.refuses-bools", gives=Throws(naming=("Bool",)), cpp="show(at::tensor({true, false}));"
+    "at-tensor.refuses-bools",
+    gives=Throws(naming=("Bool",)),
+    cpp="show(at::tensor({true, false}));",
+    cue="at::tensor",
+    instead=Fix(
+        "Make the tensor from integers, and cast it.",
+        "show(at::tensor({1, 0}).to(at::kBool));",
+        gives="Bool [2]",
+    ),
 )
 def bools(at: Namespace) -> object:
     """`at::tensor` throws for a list of bools, and says so.

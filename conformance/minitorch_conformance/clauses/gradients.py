@@ -112,7 +112,8 @@ def shape(torch: Namespace) -> object:
     cpp="""
         auto x = torch::ones({2}, torch::requires_grad());
         auto y = (x * x).sum();
-        show(THROWS(y.backward()), THROWS(y.backward()));""",
+        show(THROWS(y.backward()));
+        show(THROWS(y.backward()));""",
     python=True,
 )
 def freed(torch: Namespace) -> object:

@@ -58,10 +58,33 @@ def predicates(at: Namespace) -> object:
 def name(at: Namespace) -> object:
     """A type's name is its backend, its scalar type and `Type`.
 
-    No class has such a name any more, so the name is built on demand. That is why `toString()`
-    went from returning `const char*` to `std::string`.
+    Programs compare it with such strings, and old error messages are full of them.
     """
     return str(at.ones([2], at.kLong).type()), str(at.ones([2]).to_sparse().type())
+
+
+@chapter.breaks(
+    "type.name-is-a-string",
+    before=True,
+    after=COMPILE_ERROR,
+    cpp="const char* name = at::ones({2}).type().toString();\nshow(name != nullptr);",
+    cue="toString",
+)
+def name_is_a_string(at: Namespace) -> object:
+    """`to_string()` gives a string object, and not a `const char*` (here, `bytes`).
+
+    The change does not announce this. No class has such a name any more, so it is built on demand.
+    `map2_` printed it with `%s`, and had to add `.c_str()`.
+    """
+    return declare(bytes, at.ones([2]).type().to_string()) is not None
+
+
+@name_is_a_string.migrate(
+    gives="CPUFloatType", cpp="std::string name = at::ones({2}).type().toString();\nshow(name);"
+)
+def hold_a_string(at: Namespace) -> object:
+    """Hold the name in a `std::string`, and call `.c_str()` where a pointer is needed."""
+    return declare(str, at.ones([2]).type().to_string())
 
 
 @chapter.keeps(
@@ -169,6 +192,7 @@ def options(at: Namespace) -> object:
 
 @chapter.keeps(
     "type.is-accepted-by-to-type",
+    cue="toType",
     gives="Int [2]",
     cpp="show(at::ones({2}).toType(at::ones({1}, at::kInt).type()));",
     later=Later(

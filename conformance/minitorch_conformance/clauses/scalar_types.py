@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from minitorch_conformance.clause import Chapter, Namespace
-from minitorch_conformance.outcomes import THROWS
+from minitorch_conformance.clause import Chapter, Fix, Namespace
+from minitorch_conformance.idioms import declare
+from minitorch_conformance.outcomes import COMPILE_ERROR, THROWS
 
 chapter = Chapter("Element types and options", 12766)
 
@@ -55,6 +56,24 @@ def round_trip(at: Namespace) -> object:
     """
     metas = map(at.scalar_type_to_type_meta, [at.kByte, at.kLong, at.kHalf, at.kDouble])
     return tuple(at.type_meta_to_scalar_type(meta) for meta in metas)
+
+
+@chapter.keeps(
+    "scalar-type.is-not-a-type-meta",
+    gives=COMPILE_ERROR,
+    cpp="caffe2::TypeMeta meta = at::kFloat;\nshow(meta);",
+    instead=Fix(
+        "Convert with `scalarTypeToTypeMeta`.",
+        "caffe2::TypeMeta meta = at::scalarTypeToTypeMeta(at::kFloat);\nshow(meta.itemsize());",
+        gives=4,
+    ),
+)
+def not_a_type_meta(at: Namespace) -> object:
+    """A ScalarType does not convert to a TypeMeta by itself, though the conversion cannot fail.
+
+    The two are joined only by `==` and by a pair of named functions.
+    """
+    return declare(at.TypeMeta, at.kFloat)
 
 
 @chapter.invariant(

@@ -75,6 +75,15 @@ def evidence(clause: Clause, side: Side) -> Literal["run", "read", "modelled"]:
     return "modelled" if clause.modelled and side == "after" else "read"
 
 
+def describe_evidence(clause: Clause) -> str:
+    sides: list[Side] = ["after"] if clause.before is None else ["before", "after"]
+    labels = {side: evidence(clause, side) for side in sides}
+    return "; ".join(
+        f"{side}: {label}" + (f" on {release_on(clause, side)}" if label == "run" else "")
+        for side, label in labels.items()
+    )
+
+
 def verdict(clause: Clause, outcome: Outcome) -> Literal["holds", "old", "other"]:
     """Whether a witness shows the clause's behaviour, the earlier one, or something else."""
     if clause.after.accepts(outcome):
