@@ -80,7 +80,7 @@ class Details(TypedDict, total=False):
     python: bool
 
 
-@dataclass
+@dataclass(eq=False)
 class Clause:
     id: str
     change: int

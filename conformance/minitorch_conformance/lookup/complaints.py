@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 Complaint = tuple[str, ...]
 
-COLOUR = re.compile(r"(?:\x1b|\^\[|\\e|\\033|\\x1b|\\u001b)?\[[0-9;]*[mK](?<!\[[mK])|\x1b\[[mK]")
+# Its escape character may have been spelt out, or lost, on the way.
+COLOUR = re.compile(r"(?:\x1b|\^\[|\\(?:e|033|x1b|u001b))?\[[0-9;]*[mK]")
 # What differs between compilers and releases, and says nothing of the mistake.
 _NOISE = re.compile(
     r"""[{(]aka [^})]{0,200}[})]
@@ -48,7 +49,10 @@ _WORDINGS = {
         rf"(?P<a>){_B} (?:was not declared in this scope|is undefined|: identifier not found)",
         rf"(?P<a>)undeclared identifier {_B}",
     ),
-    "incomplete": (rf"(?<!to )(?:incomplete|undefined) type {_A}", rf"convert to incomplete {_A}"),
+    "incomplete": (
+        rf"(?<!\bto )(?:incomplete|undefined) type {_A}",
+        rf"convert to incomplete {_A}",
+    ),
     "compare": (
         rf"no match for operator[=!]= \(operand types are {_A} and {_B}",
         rf"invalid operands to binary expression \( ?{_A} and {_B}",

@@ -16,6 +16,8 @@ from minitorch_conformance.report import WIDTH, field, heading, show_fix
 
 # A compiler's notes and its quotation of the source follow the message, within this many lines.
 CONTEXT = 60
+# A message may itself be wrapped over this many.
+WRAPPED = 4
 # Only the start of a line is read: the rest is template arguments, or a compiler's command.
 LINE = 4000
 # Each clause named here speaks for all the members that its class has lost.
@@ -26,7 +28,8 @@ ANY_MEMBER = {
 
 _DIAGNOSTIC = re.compile(r"\b(?:error|warning)\b[ \w#-]{0,12}:", re.IGNORECASE)
 _NOTE = re.compile(r"\bnote\b ?:")
-_CARET = re.compile(r"^[ |~]*\^", re.MULTILINE)
+_CARET = re.compile(r"(?:^|[ ~])\^[ ~]*$", re.MULTILINE)
+_ARGUMENTS = re.compile(r"(?<=\w)\([\w ,]*\)(?= is ambiguous|$)|(?<=cannot convert )\w+")
 _NAMES_PYTORCH = re.compile(r"\b(?:at|c10|caffe2|torch|autograd)\b")
 
 
@@ -44,20 +47,30 @@ def decode(log: bytes) -> str:
 
 def search(log: str) -> list[Match]:
     """One match for each clause that the log points to: errors first, in the log's order."""
-    lines = COLOUR.sub("", log).splitlines()
+    lines = [line[:LINE] for line in COLOUR.sub("", log).splitlines()]
     candidates = functools.cache(_candidates)  # a log repeats itself
     found: dict[str, tuple[tuple[object, ...], Match]] = {}
-    for number, line in enumerate(lines):
-        if not (messages := candidates(line[:LINE])):
+    for number in range(len(lines)):
+        line = next((text for text in _readings(lines, number) if candidates(text)), None)
+        if line is None:
             continue
         context = _context(lines[number : number + CONTEXT])
-        fitting = [message for message in messages if _fits(message, context)]
-        fitting.sort(key=lambda message: _closeness(message, line[:LINE], context), reverse=True)
+        fitting = [message for message in candidates(line) if _fits(message, line + context)]
+        fitting.sort(key=lambda message: _closeness(message, line, context), reverse=True)
         for place, message in enumerate(fitting):
             rank = (message.kind == "warning", bool(_NOTE.search(line)), place, number)
             if message.clause.id not in found or rank < found[message.clause.id][0]:
                 found[message.clause.id] = rank, Match(message, number + 1, line)
     return [match for _, match in sorted(found.values(), key=lambda entry: entry[0])]
+
+
+def _readings(lines: Sequence[str], number: int) -> Iterator[str]:
+    """A line. If it starts a message, also what it was before a terminal or a person wrapped it."""
+    yield lines[number]
+    if number == 0 or _DIAGNOSTIC.search(lines[number]):
+        parts = _NOTE.split(_context(lines[number : number + WRAPPED]))[0].splitlines()
+        yield " ".join(parts)
+        yield "".join(parts)
 
 
 @functools.cache
@@ -70,6 +83,9 @@ def _index() -> tuple[dict[Complaint, list[Message]], dict[str, list[Message]]]:
         else:
             for complaint in set(complaints(plain(message.text))):
                 compiled[complaint].append(message)
+                # Where a function has overloads, a compiler blames the call and not the argument.
+                if complaint[0] == "convert" and message.clause.cue.isidentifier():
+                    compiled["call", message.clause.cue].append(message)
     return dict(compiled), dict(thrown)
 
 
@@ -94,8 +110,9 @@ def _context(lines: Sequence[str]) -> str:
 
 def _fits(message: Message, context: str) -> bool:
     """Whether the context bears out a message that could have other causes."""
-    if call := re.search(r"call (?:to|of overloaded) [\w:]+\((.*)\)", plain(message.text)):
-        return all(argument in context for argument in re.findall(r"\w+", call[1]))
+    arguments = _ARGUMENTS.search(plain(message.text))
+    if arguments and not all(name in context for name in re.findall(r"\w+", arguments[0])):
+        return False
     return _cued(message.clause, context) >= 0 or bool(_NAMES_PYTORCH.search(message.text))
 
 
@@ -136,8 +153,8 @@ def _screen(matches: Sequence[Match]) -> Iterator[str]:
     best, clause = matches[0], matches[0].message.clause
     yield from show_fix(clause)
     yield heading(clause)
-    quoted = "".join(filter(str.isprintable, _DIAGNOSTIC.split(best.line[:LINE])[-1]))
-    yield field(f"line {best.line_number}", textwrap.shorten(quoted, WIDTH - 14))
+    quoted = "".join(filter(str.isprintable, _DIAGNOSTIC.split(best.line)[-1]))
+    yield field(f"line {best.line_number}", textwrap.shorten(quoted, 2 * WIDTH - 40))
     yield field("clause", clause.sentence)
     if clause.later:
         yield field("later", clause.later.note)
