@@ -4,12 +4,11 @@ import argparse
 import functools
 import json
 
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from minitorch_conformance import divergences, explain, report, selection
+from minitorch_conformance import divergences, explain, handout, report, selection
 from minitorch_conformance.changes import CHANGES, RELEASES
 from minitorch_conformance.clause import KINDS, Clause
 from minitorch_conformance.clauses import CHAPTERS, CLAUSES
@@ -155,9 +154,6 @@ def _lookup(args: argparse.Namespace) -> int:
 
 
 def _starter(args: argparse.Namespace) -> int:
-    if args.folder.exists():
-        raise UsageError(f"{args.folder} already exists: name a new folder")
-    template = Path(__file__).with_name("starter")
-    shutil.copytree(template, args.folder, ignore=shutil.ignore_patterns("__pycache__"))
+    handout.write_starter(args.folder)
     print(f"Wrote {args.folder}. Next: {PROGRAM} --target {args.folder} --milestone 1")
     return 0

@@ -5,6 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from minitorch_conformance import placement
 from minitorch_conformance.changes import CHANGES
 from minitorch_conformance.clause import Clause
 from minitorch_conformance.clauses import CHAPTERS, CLAUSES
@@ -81,6 +82,9 @@ def _table(results: Sequence[Result]) -> Iterator[str]:
 def _notes(run: Run) -> Iterator[str]:
     if run.cuda:
         yield f"CUDA clauses {'ran' if run.cuda.ready else 'were not run:'} {run.cuda.note}."
+    if run.device:
+        moved = sum(placement.can_move(CLAUSES[result.id]) for result in run.results)
+        yield f"{moved} clauses made their tensors on {run.device}."
     breaks = [r for r in run.results if CLAUSES[r.id].kind == "break"]
     if old := sum(result.as_before for result in breaks):
         yield f"{old} break clauses pass their test of the old behaviour instead."

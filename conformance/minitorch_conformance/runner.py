@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from minitorch_conformance import placement
 from minitorch_conformance.clause import Clause, run
 from minitorch_conformance.outcomes import Expectation, Outcome, expect
 from minitorch_conformance.targets import Target
@@ -52,13 +53,16 @@ def check(clause: Clause, target: Target, cuda: Cuda | None = None) -> Result:
         return Result(clause.id, "unsupported", detail="only C++ can see it")
     if clause.cuda and not (cuda := cuda or start_cuda(target)).ready:
         return Result(clause.id, "not-run", detail=cuda.note)
-    outcome = run(clause.test, target.module)
+    module = target.module
+    if target.device and placement.can_move(clause):
+        module = placement.on_device(module, target.device)
+    outcome = run(clause.test, module)
     if not clause.after.accepts(outcome):
         as_before = clause.before is not None and clause.before.accepts(outcome)
         return _miss(clause, target, clause.after, outcome, as_before=as_before)
     if clause.migration and clause.migration.test:
         promised = expect(clause.migration.gives)
-        outcome = run(clause.migration.test, target.module)
+        outcome = run(clause.migration.test, module)
         if not promised.accepts(outcome):
             return _miss(clause, target, promised, outcome, of="from the migration: ")
     return Result(clause.id, "pass")

@@ -42,6 +42,8 @@ class Target:
     # Where an outside target was found, and where it would keep its known divergences.
     location: Path | None = None
     divergences: Path | None = None
+    # Where an outside target wants tensors made, to test a backend of its own.
+    device: str | None = None
 
 
 def load(name: str | None = None) -> Target:
@@ -75,7 +77,8 @@ def _outside(module: ModuleType) -> Target:
         module = _import(f"{module.__name__}.cpp")  # laid out as minitorch is
     if location.is_relative_to(_SUITE / "models") or location in _REFERENCE_CODE:
         return Target(module, complete=True)
-    return Target(module, location=location, divergences=divergences)
+    device = getattr(module, "DEVICE", None)
+    return Target(module, location=location, divergences=divergences, device=device and str(device))
 
 
 def _import_path(path: Path) -> ModuleType:

@@ -23,6 +23,7 @@ class Run:
     results: list[Result] = field(default_factory=list)
     location: Path | None = None
     divergences: Path | None = None
+    device: str | None = None
     cuda: Cuda | None = None
     borrows: bool = False
 
@@ -46,8 +47,8 @@ def _run_until_lost(target: str | None, ids: Sequence[str], timeout: float, run:
                 raise error
             case str(lost):
                 raise UsageError(f"while the target was being imported, {lost}")
-            case loaded:
-                run.location, run.divergences, run.borrows = *loaded[:2], run.borrows or loaded[2]
+            case found:
+                run.location, run.divergences, run.device = found
         for id in ids:
             message = _receive(receiver, timeout * SLOW if CLAUSES[id].cuda else timeout)
             if isinstance(message, str):
@@ -81,7 +82,7 @@ def _work(name: str | None, ids: Sequence[str], sender: Connection) -> None:
     def borrows() -> bool:  # asked after every clause, since an import can hide in a function
         return target.location is not None and targets.borrows_the_reference()
 
-    sender.send((target.location, target.divergences, borrows()))
+    sender.send((target.location, target.divergences, target.device))
     cuda = None
     for id in ids:
         if CLAUSES[id].cuda and cuda is None:

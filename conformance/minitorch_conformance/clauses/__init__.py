@@ -5,6 +5,7 @@ from minitorch_conformance.clauses import (
     cuda,
     devices,
     dispatch,
+    downstream,
     dtypes,
     edges,
     flat_constructor,
@@ -31,6 +32,8 @@ CHAPTERS = (
     variables.chapter,
     edges.chapter,
     versions.chapter,
+    downstream.of_dtype,
+    downstream.of_type,
     cuda.backends,
     cuda.moves,
 )

@@ -29,6 +29,8 @@ class Message:
 def recorded_messages() -> list[Message]:
     messages = []
     for clause in CLAUSES.values():
+        if clause.id.startswith("downstream."):
+            continue  # these meet the errors of other clauses, whose fixes are shorter
         for name, source in records.witnesses_of(clause).items():
             seen: dict[tuple[str, str], list[str]] = {}
             for release in _telling_releases(clause):
