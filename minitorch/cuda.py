@@ -9,15 +9,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from minitorch.aten import generator
+from minitorch.aten.op import OutOfMemoryError
 from minitorch.backends.cuda import runtime
 from minitorch.backends.cuda.custom_kernel import CustomKernel
 from minitorch.core.device import Device, DeviceLike
 
 __all__ = [
-    *("is_available", "is_initialized", "emulate", "is_emulated"),
-    *("device_count", "current_device", "set_device", "device", "get_device_name", "synchronize"),
-    *("memory_allocated", "memory_reserved", "empty_cache", "OutOfMemoryError"),
-    *("manual_seed", "manual_seed_all", "compile_kernel"),
+    "is_available",
+    "is_initialized",
+    "emulate",
+    "is_emulated",
+    "device_count",
+    "current_device",
+    "set_device",
+    "device",
+    "get_device_name",
+    "synchronize",
+    "memory_allocated",
+    "memory_reserved",
+    "empty_cache",
+    "OutOfMemoryError",
+    "manual_seed",
+    "manual_seed_all",
+    "compile_kernel",
 ]
 
 

@@ -51,6 +51,10 @@ class OutOfRangeError(IndexError, RuntimeError):
     """An index tensor points outside its dimension. PyTorch raises either, by operator."""
 
 
+class OutOfMemoryError(RuntimeError, MemoryError):
+    """A tensor is too large for its device."""
+
+
 def check_dtype(name: str, dtype: TypeMeta, accepts: tuple[Category, ...]) -> None:
     if dtype.category not in accepts:
         wanted = " or ".join(category.name.lower() for category in accepts)

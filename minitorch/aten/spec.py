@@ -10,9 +10,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from minitorch.core.backend import backend_of
+from minitorch.core.backend import Backend, backend_of
 from minitorch.core.caching import cached
-from minitorch.core.device import Device, DeviceLike
+from minitorch.core.device import CPU, Device, DeviceLike
 from minitorch.core.geometry import Geometry, Ints, contiguous, dense_like
 from minitorch.core.layout import Layout
 from minitorch.core.type_meta import TypeMeta
@@ -53,8 +53,7 @@ class Spec:
 
     def moved(self, device: DeviceLike, layout: Layout | None = None) -> Spec:
         """The Spec of the same tensor on another device, or in another layout."""
-        device = Device(device)
-        type = self.type.to_backend(backend_of(device.type, layout or self.type.layout()))
+        type, device = _serving(self.type, device, layout)
         return make_spec(type, self.dtype, type.resolve_device(device), self.geometry)
 
     def __repr__(self) -> str:
@@ -66,6 +65,18 @@ def make_spec(type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -
     if geometry.span * dtype.itemsize >= 2**63:
         raise RuntimeError(f"Storage size calculation overflowed with sizes={list(geometry.sizes)}")
     return Spec(type, dtype, device, geometry)
+
+
+@cached
+def _serving(kind: Type, device: DeviceLike, layout: Layout | None) -> tuple[Type, Device]:
+    device = Device(device)
+    return kind.to_backend(backend_of(device.type, layout or kind.layout())), device
+
+
+@cached
+def host_spec(kind: Type, dtype: TypeMeta, sizes: Ints) -> Spec:
+    """The Spec of a new CPU tensor that is a Variable if tensors of Type ``kind`` are."""
+    return make_spec(kind.to_backend(Backend.CPU), dtype, CPU, contiguous(sizes))
 
 
 def check_same_kind(*specs: Spec) -> None:

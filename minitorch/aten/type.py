@@ -22,8 +22,9 @@ from minitorch.aten.generator import Generator
 from minitorch.aten.op import Op, UnsupportedError
 from minitorch.aten.spec import Spec
 from minitorch.aten.storage import Storage
-from minitorch.aten.tensor_impl import make_tensor
+from minitorch.aten.tensor_impl import TensorImpl, make_tensor
 from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout
+from minitorch.core.caching import forget_decisions
 from minitorch.core.device import Device, DeviceType
 from minitorch.core.geometry import Ints
 from minitorch.core.layout import Layout
@@ -43,6 +44,7 @@ class Type:
 
     def __init__(self, backend: Backend) -> None:
         self._backend = Backend(backend)
+        self._layout = backend_to_layout(backend)
         #: Callers go through here, so that a tracer can put a layer in front of any Type.
         self.front: Type = self
 
@@ -53,7 +55,7 @@ class Type:
         return backend_to_device_type(self._backend)
 
     def layout(self) -> Layout:
-        return backend_to_layout(self._backend)
+        return self._layout
 
     def is_defined(self) -> bool:
         return self._backend is not Backend.Undefined
@@ -84,10 +86,8 @@ class Type:
         """A new tensor whose elements are whatever the memory held."""
         raise self._missing("empty")
 
-    def storage(self, input: Tensor) -> Storage:
-        """The tensor's Storage, made now if this is the first need of it."""
-        if input._storage is None:
-            raise self._missing("storage")
+    def storage(self, input: TensorImpl) -> Storage | None:
+        """The tensor's Storage, made now if this is the first need. A sparse tensor has none."""
         return input._storage
 
     def from_numpy(self, array: NDArray[Any], spec: Spec) -> Tensor:
@@ -97,6 +97,10 @@ class Type:
     def to_numpy(self, input: Tensor) -> NDArray[Any]:
         """The tensor's elements on the host. The array may share the memory."""
         raise self._missing("to_numpy")
+
+    def pinned_bytes(self, nbytes: int) -> NDArray[Any]:
+        """Host memory that this Type's devices can read directly."""
+        raise self._missing("pinned_bytes")
 
     def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: Any) -> Tensor:
         """A view of the input's Storage. ``op`` and ``how`` say which, for its derivative."""
@@ -114,13 +118,14 @@ class Type:
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         """A new tensor of the same values. This is the Type that ``copy_`` would use."""
-        result = self.to_backend(spec.type.backend()).empty(spec)
+        result = spec.type.empty(spec)
         self.copy_(result, input)
         return result
 
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
+        """The value is of the Spec's category or a lower one, and an integer is in range."""
         raise self._missing("full")
 
     def arange(self, spec: Spec) -> Tensor:
@@ -205,6 +210,10 @@ class Type:
         """Write ``function(target)`` over the target. ``operands`` are what else it reads."""
         self.copy_(target, function(target))
 
+    def restride_(self, target: Tensor, view: Callable[[Tensor], Tensor]) -> None:
+        """Give the target the geometry of ``view(target)``."""
+        target._take_data(view(target))
+
 
 _TYPES: dict[Backend, Type] = {Backend.Undefined: Type(Backend.Undefined)}
 
@@ -212,6 +221,7 @@ _TYPES: dict[Backend, Type] = {Backend.Undefined: Type(Backend.Undefined)}
 def register_type(type: Type) -> None:
     """Make ``type`` the one that serves its Backend."""
     _TYPES[type.backend()] = type
+    forget_decisions()
 
 
 def get_type(backend: Backend) -> Type:

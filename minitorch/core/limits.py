@@ -61,3 +61,16 @@ def check_fits(value: Number, dtype: TypeMeta) -> None:
     special = dtype.category >= Category.FLOATING and (real != real or abs(real) == math.inf)
     if not (low <= real <= high or special) or (value.imag and not dtype.is_complex):
         raise RuntimeError(f"value {value} cannot be converted to type {dtype} without overflow")
+
+
+def as_element(value: Number, dtype: TypeMeta) -> Number:
+    """The number as a C cast to ``dtype`` leaves it: an integer wraps around."""
+    if dtype.category is Category.INTEGER:
+        whole = int(value.real)
+        if not -(2**63) <= whole < 2**64:
+            raise OverflowError(f"the integer {whole} does not fit in 64 bits")
+        low, high = _bounds(dtype)
+        return (whole - low) % (high - low + 1) + low
+    if dtype.category is Category.BOOL:
+        return bool(value)
+    return float(value.real) if dtype.is_floating_point else value

@@ -49,6 +49,9 @@ class CUDAType(Type):
     def to_numpy(self, input: Tensor) -> NDArray[Any]:
         return copying.download(input)
 
+    def pinned_bytes(self, nbytes: int) -> NDArray[Any]:
+        return memory.pinned_bytes(nbytes)
+
     def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: Any) -> Tensor:
         return memory.view(input, spec, offset)
 

@@ -19,7 +19,7 @@ struct Complex {
   }
   // Smith's method: dividing through by b's larger part avoids squaring it, which could overflow.
   friend __device__ Complex operator/(Complex a, Complex b) {
-    if (b == 0) return {a.re / R(0), a.im / R(0)};
+    if (b == 0) return {a.re / fabs(b.re), a.im / fabs(b.im)};
     if (fabs(b.re) < fabs(b.im)) a = times_i(a), b = times_i(b);
     R ratio = b.im / b.re, scale = b.re + b.im * ratio;
     return {(a.re + a.im * ratio) / scale, (a.im - a.re * ratio) / scale};

@@ -115,7 +115,7 @@ DEVICE void multiply(T *__restrict__ c, const T *__restrict__ a, const T *__rest
 }
 
 // Two blocks must fit a multiprocessor, so that one computes while the other is at its barrier.
-// That allows a thread 128 registers.
+// That allows a thread 128 registers, which is too few for complex128.
 extern "C" __global__ void __launch_bounds__(THREADS, sizeof(M) <= 8 ? 2 : 1)
     matmul(T *c, const T *a, const T *b, Product shape, Indexer<5> tiles) {
   multiply<SPAN_OF_THREAD>(c, a, b, shape, tiles);

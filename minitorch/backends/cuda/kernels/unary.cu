@@ -53,7 +53,7 @@ UNARY(trunc, T, trunc(x))
 
 #if INTEGER || BOOLEAN
 UNARY(abs, T, x < 0 ? -x : x)
-UNARY(bitwise_not, T, BOOLEAN ? !x : ~x)
+UNARY(bitwise_not, T, x ^ M(-1))  // M(-1) has every bit set, and for a bool is true
 UNARY(floor, T, x)
 UNARY(ceil, T, x)
 UNARY(round, T, x)

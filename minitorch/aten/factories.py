@@ -1,0 +1,279 @@
+"""Factories: the functions that make a tensor from no other.
+
+They are the methods of one class, because there are two sets of them. Those of ``at`` start from
+a backend's Type and make plain Tensors. Those of ``minitorch`` start from a VariableType.
+
+Upstream: ``native/TensorFactories.cpp`` and the generated ``variable_factories.h``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minitorch.aten import interop
+from minitorch.aten.function_form import write_out
+from minitorch.aten.generator import Generator
+from minitorch.aten.ops import random, ranges, sparse
+from minitorch.aten.spec import Spec, host_spec
+from minitorch.aten.tensor_data_container import from_data
+from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.aten.type import Type
+from minitorch.core.device import CPU, Device, DeviceLike
+from minitorch.core.geometry import Ints, int_tuple
+from minitorch.core.layout import Layout
+from minitorch.core.limits import as_element, check_fits
+from minitorch.core.promotion import Number, get_default_dtype, number_dtype
+from minitorch.core.type_meta import DtypeLike, TypeMeta, as_type_meta, float64, int64
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that every factory takes: Python's form of TensorOptions."""
+
+    dtype: DtypeLike | None
+    device: DeviceLike | None
+    layout: Layout | None
+    requires_grad: bool
+    pin_memory: bool
+    out: Tensor | None
+
+
+class Factories:
+    """Makes tensors of the same kind as ``type``'s, with a dtype and device to fall back on."""
+
+    def __init__(self, type: Type, dtype: TypeMeta | None = None, device: Device = CPU) -> None:
+        self.type, self.dtype, self.device = type, dtype, device
+
+    def make(
+        self,
+        fill: Callable[[Spec], Tensor],
+        sizes: Ints,
+        dtype: DtypeLike | None = None,
+        device: DeviceLike | None = None,
+        layout: Layout | None = None,
+        requires_grad: bool = False,
+        pin_memory: bool = False,
+        out: Tensor | None = None,
+    ) -> Tensor:
+        """Turn the options into a Spec, and have ``fill`` make a tensor of it."""
+        if out is not None:
+            dtype, device = out.dtype if dtype is None else dtype, device or out.device
+        chosen = (self.dtype or get_default_dtype()) if dtype is None else as_type_meta(dtype)
+        spec = host_spec(self.type, chosen, sizes)
+        if device is not None or layout is not None or self.device is not CPU:
+            spec = spec.moved(self.device if device is None else device, layout)
+        result = fill(spec)
+        if out is not None:
+            result = write_out(result, out)
+        return _finish(result, requires_grad, pin_memory) if requires_grad or pin_memory else result
+
+    # From data
+
+    def tensor(
+        self,
+        data: Any,
+        *,
+        dtype: DtypeLike | None = None,
+        device: DeviceLike | None = None,
+        requires_grad: bool = False,
+        pin_memory: bool = False,
+    ) -> Tensor:
+        """A new tensor with a copy of the data: a number, nested lists, an array or a tensor."""
+        chosen = self.dtype if dtype is None else as_type_meta(dtype)
+        if isinstance(data, TensorImpl):
+            result = sparse.untracked(data).to(device, chosen, copy=True)  # type: ignore[arg-type]
+        else:
+            result = from_data(self.type, data, chosen)
+            if device is not None or self.device is not CPU:
+                result = result.to(self.device if device is None else device)
+        return _finish(result, requires_grad, pin_memory) if requires_grad or pin_memory else result
+
+    def as_tensor(
+        self, data: Any, dtype: DtypeLike | None = None, device: DeviceLike | None = None
+    ) -> Tensor:
+        """``tensor``, but it shares an array's memory and a tensor's history where it can."""
+        if isinstance(data, np.ndarray):
+            data = self.from_numpy(data)
+        if not isinstance(data, TensorImpl):
+            return self.tensor(data, dtype=dtype, device=device)
+        existing: Any = data
+        result: Tensor = existing.to(device, dtype)
+        return result
+
+    def from_numpy(self, array: NDArray[Any]) -> Tensor:
+        """A tensor that shares the array's memory."""
+        return interop.share_array(self.type, array)
+
+    def from_dlpack(self, source: Any) -> Tensor:
+        """A tensor that shares the CPU memory of another library's array."""
+        if not hasattr(source, "__dlpack__"):
+            raise TypeError(f"a {type(source).__name__} has no __dlpack__: pass the array itself")
+        return self.from_numpy(np.from_dlpack(source))
+
+    def sparse_coo_tensor(
+        self,
+        indices: Any,
+        values: Any,
+        size: Sequence[int] | None = None,
+        *,
+        dtype: DtypeLike | None = None,
+        device: DeviceLike | None = None,
+        requires_grad: bool = False,
+        check_invariants: bool | None = None,  # they are checked whatever this says
+    ) -> Tensor:
+        """A sparse tensor in which column ``i`` of ``indices`` says where ``values[i]`` is."""
+        held = self.as_tensor(values, dtype, device)
+        placed = self.as_tensor(indices, int64, held.device)
+        sizes = None if size is None else int_tuple((size,))
+        result = sparse.from_parts(placed, held if held.dim() else held.view(1), sizes)
+        return _finish(result, requires_grad, False)
+
+    # Constants
+
+    def empty(self, *sizes: Any, size: Any = None, **options: Unpack[Options]) -> Tensor:
+        """A tensor whose elements are whatever the memory held."""
+        return self.make(empty, _sizes(sizes, size), **options)
+
+    def zeros(self, *sizes: Any, size: Any = None, **options: Unpack[Options]) -> Tensor:
+        """A tensor of zeros."""
+        return self.make(zeros, _sizes(sizes, size), **options)
+
+    def ones(self, *sizes: Any, size: Any = None, **options: Unpack[Options]) -> Tensor:
+        """A tensor of ones."""
+        return self.make(ones, _sizes(sizes, size), **options)
+
+    def full(self, size: Sequence[int], fill_value: Any, **options: Unpack[Options]) -> Tensor:
+        """A tensor of one value, which decides the dtype unless that is given."""
+        value = as_number(fill_value)
+        options = self._with_dtype(options, number_dtype(type(value)))
+        return self.make(lambda spec: full(spec, value), int_tuple((size,)), **options)
+
+    def eye(self, n: int, m: int | None = None, **options: Unpack[Options]) -> Tensor:
+        """A matrix with ones on its diagonal, and zeros elsewhere."""
+        return self.make(_eye, int_tuple((n, n if m is None else m)), **options)
+
+    # Ranges
+
+    def arange(
+        self, start: Any = 0, end: Any = None, step: Any = 1, **options: Unpack[Options]
+    ) -> Tensor:
+        """From ``start`` in steps, up to but not including ``end``. Alone, a number is the end."""
+        bounds: list[Any] = [*map(as_number, (0, start) if end is None else (start, end))]
+        (start, end), step = bounds, as_number(step)
+        options = self._with_dtype(options, number_dtype(type(start + end + step)))
+        steps = ranges.count_steps(start, end, step)
+        return self.make(lambda spec: ranges.arange(spec, start, step), (steps,), **options)
+
+    def linspace(
+        self, start: Number, end: Number, steps: int, **options: Unpack[Options]
+    ) -> Tensor:
+        """``steps`` evenly spaced numbers, with both ends among them."""
+        if isinstance(start, TensorImpl) or isinstance(end, TensorImpl):
+            raise TypeError("linspace takes numbers as its ends, not tensors: call .item() on them")
+        start, end = as_number(start), as_number(end)
+        options = self._with_dtype(options, number_dtype(type(start + end + 0.0)))
+        sizes = int_tuple((steps,))
+        return self.make(lambda spec: ranges.linspace(spec, start, end), sizes, **options)
+
+    # Random numbers
+
+    def rand(
+        self,
+        *sizes: Any,
+        size: Any = None,
+        generator: Generator | None = None,
+        **options: Unpack[Options],
+    ) -> Tensor:
+        """Numbers drawn evenly from ``[0, 1)``."""
+        return self.make(lambda s: random.uniform(s, generator), _sizes(sizes, size), **options)
+
+    def randn(
+        self,
+        *sizes: Any,
+        size: Any = None,
+        generator: Generator | None = None,
+        **options: Unpack[Options],
+    ) -> Tensor:
+        """Numbers drawn from the standard normal distribution."""
+        return self.make(lambda s: random.normal(s, generator), _sizes(sizes, size), **options)
+
+    def randint(
+        self,
+        low: Any = None,
+        high: Any = None,
+        size: Any = None,
+        *,
+        generator: Generator | None = None,
+        **options: Unpack[Options],
+    ) -> Tensor:
+        """Integers drawn evenly from ``[low, high)``. Also ``randint(high, size)``."""
+        *bounds, size = (argument for argument in (low, high, size) if argument is not None)
+        if not bounds or isinstance(size, Integral):
+            raise TypeError("randint takes a bound or two and then a shape: randint(10, (3,))")
+        low, high = int_tuple((0, *bounds)[-2:])
+        options, sizes = self._with_dtype(options, int64), int_tuple((size,))
+        return self.make(lambda s: random.integers(s, low, high, generator), sizes, **options)
+
+    def randperm(
+        self, n: int, *, generator: Generator | None = None, **options: Unpack[Options]
+    ) -> Tensor:
+        """The integers below ``n`` in a random order."""
+
+        def shuffled(spec: Spec) -> Tensor:
+            check_fits(max(n - 1, 0), spec.dtype)
+            return random.uniform(spec.like(float64), generator).argsort().to(spec.dtype)
+
+        return self.make(shuffled, int_tuple((n,)), **self._with_dtype(options, int64))
+
+    def _with_dtype(self, options: Options, inferred: TypeMeta) -> Options:
+        if options.get("dtype") is None and options.get("out") is None:
+            options["dtype"] = self.dtype or inferred
+        return options
+
+
+def empty(spec: Spec) -> Tensor:
+    return spec.type.front.empty(spec)
+
+
+def zeros(spec: Spec) -> Tensor:
+    return spec.type.front.full(spec, False)
+
+
+def ones(spec: Spec) -> Tensor:
+    return spec.type.front.full(spec, True)
+
+
+def full(spec: Spec, value: Number) -> Tensor:
+    check_fits(value, spec.dtype)
+    return spec.type.front.full(spec, as_element(value, spec.dtype))
+
+
+def _eye(spec: Spec) -> Tensor:
+    result = zeros(spec)
+    sparse.untracked(result).diagonal().fill_(1)
+    return result
+
+
+def as_number(value: Any) -> Number:
+    """A Python number, from one of NumPy's or a tensor of one element if need be."""
+    number: Number = value.item() if hasattr(value, "item") else value
+    number_dtype(type(number))
+    return number
+
+
+def _sizes(positional: tuple[Any, ...], named: Any) -> Ints:
+    if bool(positional) == (named is not None):
+        raise TypeError("give the shape once, as in zeros(2, 3), zeros((2, 3)) or zeros(())")
+    return int_tuple(positional or (named,))
+
+
+def _finish(result: Tensor, requires_grad: bool, pin_memory: bool) -> Tensor:
+    result = result.pin_memory() if pin_memory else result
+    return result.requires_grad_() if requires_grad else result

@@ -1,0 +1,88 @@
+"""What ``minitorch.add(x, y)`` and ``x + y`` have that the method ``x.add(y)`` does not.
+
+A function takes ``out=``. A Python operator gives way to an operand that it does not know.
+
+Upstream: the generated ``python_torch_functions.cpp`` and ``python_variable_methods.cpp``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from minitorch.aten.ops.in_place import check_result_fits
+from minitorch.aten.tensor_data_container import from_data
+from minitorch.core.grad_mode import is_grad_enabled
+from minitorch.core.promotion import NotANumberError
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+R = TypeVar("R")
+Binary = Callable[[Any, Any], "Tensor"]
+
+
+def function(method: Callable[..., R], *, casts: bool = True) -> Callable[..., R]:
+    """The function form of an operator. ``casts`` says whether ``out`` may be of another dtype."""
+
+    @wraps(method)
+    def call(*args: Any, out: Any = None, **kwargs: Any) -> Any:
+        try:
+            result: Any = method(*args, **kwargs)
+        except AttributeError as error:  # it costs nothing until an argument is not a tensor
+            if not any(error.obj is argument for argument in (*args, *kwargs.values())):
+                raise
+            raise TypeError(
+                f"{method.__name__}() expected a tensor, but got a {type(error.obj).__name__}. "
+                "Convert it with tensor()."
+            ) from None
+        if out is None:
+            return result
+        if isinstance(result, tuple):
+            pairs = zip(result, out, strict=True)
+            return type(result)(*(write_out(part, target, False) for part, target in pairs))
+        return write_out(result, out, casts)
+
+    return call
+
+
+def write_out(result: Tensor, out: Tensor, casts: bool = True) -> Tensor:
+    """Copy a result into ``out``, which takes the result's shape if it has another."""
+    if not casts and out.dtype is not result.dtype:
+        raise RuntimeError(
+            f"out has dtype {out.scalar_type()}, but the result is {result.scalar_type()}. "
+            "Leave out `out`, and copy_() the result to convert it."
+        )
+    check_result_fits(result._spec, out._spec.with_sizes(result._spec.sizes))
+    if out.is_variable() and (result.requires_grad or (out.requires_grad and is_grad_enabled())):
+        raise RuntimeError("out= does not support automatic differentiation. Use the result.")
+    if out.shape != result.shape:
+        out._take_data(out.new_empty(result.shape))
+    return out.copy_(result)
+
+
+def operator(method: Binary) -> Binary:
+    """``x + y``. Answering NotImplemented lets Python try ``y.__radd__``."""
+
+    def call(self: Tensor, other: Any) -> Tensor:
+        try:
+            return method(self, other)
+        except NotANumberError:
+            if not isinstance(other, np.ndarray):
+                return NotImplemented  # type: ignore[no-any-return]
+        return method(self, from_data(self._spec.type, other, None))
+
+    return call
+
+
+def reflected(method: Binary) -> Binary:
+    """``2 - x``, which Python calls with the operands the other way round."""
+    return operator(lambda self, other: method(other, self))
+
+
+def operators(method: Binary, in_place: Binary) -> tuple[Binary, Binary, Binary]:
+    """``x + y``, ``2 + x`` and ``x += y``."""
+    return operator(method), reflected(method), operator(in_place)

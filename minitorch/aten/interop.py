@@ -1,0 +1,155 @@
+"""Ways out of a tensor and into one: Python's numbers, NumPy, DLPack and the CUDA array interface.
+
+Upstream: ``torch/csrc/utils/tensor_numpy.cpp`` and ``torch/_tensor.py``.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minitorch.aten.op import INTEGRAL
+from minitorch.aten.spec import host_spec
+from minitorch.aten.type import Type, get_type
+from minitorch.core.backend import Backend
+from minitorch.core.geometry import strided
+from minitorch.core.type_meta import bfloat16, numpy_to_type_meta
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+_DLPACK_DEVICES = {"cpu": 1, "cuda": 2, "privateuseone": 12}
+
+
+class NotOneElementError(RuntimeError, ValueError):
+    """Only a single element is a number. PyTorch raises either, by the way of asking."""
+
+
+def share_array(kind: Type, array: NDArray[Any]) -> Tensor:
+    """A CPU tensor of the array's own memory."""
+    if not isinstance(array, np.ndarray):
+        raise TypeError(f"expected np.ndarray (got {type(array).__name__}). Use tensor().")
+    if not array.dtype.isnative:
+        raise ValueError("the array's byte order is not this machine's. Convert it with astype().")
+    spec = host_spec(kind, numpy_to_type_meta(array.dtype), array.shape)
+    if any(stride < 0 or stride % array.itemsize for stride in array.strides):
+        raise ValueError(
+            f"the array's strides, {array.strides}, must be whole elements and not negative. "
+            "Pass array.copy()."
+        )
+    if array.size:
+        strides = tuple([stride // array.itemsize for stride in array.strides])
+        spec = spec.with_geometry(strided(array.shape, strides))
+    result = spec.type.front.from_numpy(array.view(np.ndarray), spec)
+    result.untyped_storage()  # it is the Storage that guards a write to a read-only array
+    return result
+
+
+def item(self: Tensor) -> Any:
+    """The one element, as a Python number."""
+    if self._spec.geometry.numel != 1:
+        raise NotOneElementError(
+            f"a Tensor with {self.numel()} elements cannot be converted to Scalar. "
+            "Reduce it first, or call tolist()."
+        )
+    return self._spec.type.front.to_numpy(self).item()
+
+
+def tolist(self: Tensor) -> Any:
+    """The elements as nested lists of Python numbers."""
+    return self._spec.type.front.to_numpy(self).tolist()
+
+
+def to_bool(self: Tensor) -> bool:
+    if self._spec.geometry.numel != 1:
+        raise RuntimeError(
+            f"Boolean value of Tensor with {self.numel()} values is ambiguous. Use any() or all()."
+        )
+    return bool(item(self))
+
+
+def _real_item(input: Tensor) -> Any:
+    value = item(input)
+    if value.imag:
+        raise RuntimeError(f"{value} cannot be converted to a real number. Take .real or abs().")
+    return value.real
+
+
+def to_int(self: Tensor) -> int:
+    return int(_real_item(self))
+
+
+def to_float(self: Tensor) -> float:
+    return float(_real_item(self))
+
+
+def to_complex(self: Tensor) -> complex:
+    return complex(item(self))
+
+
+def to_index(self: Tensor) -> int:
+    if self._spec.dtype.category not in INTEGRAL or self._spec.geometry.numel != 1:
+        raise TypeError("only integer tensors of a single element can be converted to an index")
+    return int(item(self))
+
+
+def numpy(self: Tensor, *, force: bool = False) -> NDArray[Any]:
+    """An array that shares this CPU tensor's memory. ``force`` detaches and moves it first."""
+    if self.is_sparse or self.dtype is bfloat16:
+        raise TypeError("NumPy has no sparse or bfloat16 arrays: call to_dense() or float() first")
+    if not force:
+        if not self.is_cpu:
+            raise TypeError(f"can't convert a {self.device} tensor to numpy. Call .cpu() first.")
+        self._check_may_export("numpy()")
+    return self._spec.type.front.to_numpy(self).view()
+
+
+def to_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+    return np.array(numpy(self), dtype, copy=copy)
+
+
+def wrap_array(self: Tensor, array: NDArray[Any], context: Any = None, scalar: bool = False) -> Any:
+    """What makes ``np.sin(tensor)`` a tensor."""
+    return share_array(self._spec.type, array)
+
+
+def dlpack(self: Tensor, **options: Any) -> Any:
+    try:
+        return numpy(self).__dlpack__(**options)
+    except (TypeError, RuntimeError) as error:
+        raise BufferError(f"this tensor cannot be exported through DLPack: {error}") from None
+
+
+def dlpack_device(self: Tensor) -> tuple[int, int]:
+    return _DLPACK_DEVICES[self.device.type], self.device.index or 0
+
+
+def cuda_array_interface(self: Tensor) -> dict[str, Any]:
+    """How CuPy, Numba and PyTorch find this tensor's memory on the GPU."""
+    if not self.is_cuda or self.is_sparse:
+        raise AttributeError("only a dense CUDA tensor has __cuda_array_interface__")
+    self._check_may_export("__cuda_array_interface__")
+    strides = tuple(stride * self.element_size() for stride in self.stride())
+    return {
+        "shape": tuple(self.shape),
+        "typestr": self.dtype.numpy.str,
+        "strides": None if self.is_contiguous() else strides,
+        "data": (self.data_ptr(), False),
+        "version": 2,
+    }
+
+
+def pin_memory(self: Tensor) -> Tensor:
+    """A copy in host memory that a GPU can read directly, or the tensor itself if it is there."""
+    if not self.is_cpu or self.is_sparse:
+        raise RuntimeError("only dense CPU tensors can be pinned")
+    if self.is_pinned():
+        return self
+    spec = self._spec.like()
+    memory = get_type(Backend.CUDA).front.pinned_bytes(self.numel() * self.element_size())
+    strides = [stride * self.element_size() for stride in spec.geometry.strides]
+    result = share_array(spec.type, np.ndarray(spec.sizes, spec.dtype.numpy, memory, 0, strides))
+    result.untyped_storage().pinned = True
+    return result.copy_(self)

@@ -1,0 +1,108 @@
+"""Operators that choose each element from one operand or another.
+
+Upstream: ``native/TensorCompare.cpp``.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from minitorch.aten.op import ORDERED, check_dtype, composite
+from minitorch.aten.ops.arithmetic import MAXIMUM, MINIMUM
+from minitorch.aten.ops.elementwise import (
+    Kind,
+    binary,
+    common_dtype,
+    conversion,
+    convert,
+    kind_of,
+    result_spec,
+)
+from minitorch.aten.ops.in_place import as_scalar
+from minitorch.aten.spec import Spec
+from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.caching import cached
+from minitorch.core.limits import check_fits, finfo
+from minitorch.core.type_meta import bool_
+
+if TYPE_CHECKING:
+    from minitorch.aten.ops.elementwise import Operand
+    from minitorch.aten.tensor import Tensor
+
+
+def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
+    """``input`` where the condition holds, else ``other``. Alone, the indices where it holds."""
+    if input is None and other is None:
+        return condition.nonzero(as_tuple=True)
+    spec, input_as, other_as = _plan_where(condition._spec, kind_of(input), kind_of(other))
+    if input_as:
+        input = convert(input, input_as)
+    if other_as:
+        other = convert(other, other_as)
+    return spec.type.front.where(condition, input, other, spec)
+
+
+@cached
+def _plan_where(condition: Spec, input: Kind, other: Kind) -> tuple[Spec, Spec | None, Spec | None]:
+    if condition.dtype is not bool_:
+        raise RuntimeError(f"a mask must be a bool tensor, but this one is {condition.dtype}")
+    dtype = common_dtype(input, other)
+    spec = result_spec(dtype, condition, input, other)
+    return spec, conversion(input, spec, dtype, dtype), conversion(other, spec, dtype, dtype)
+
+
+def keep_where(self: Tensor, condition: Tensor, other: Operand) -> Tensor:
+    """This tensor where the condition holds, else ``other``."""
+    result: Tensor = where(condition, self, other)
+    return result
+
+
+def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
+    """``value`` where the mask is True, else ``input``."""
+    result: Tensor = where(mask, as_scalar(value, input._spec).to(input._spec.dtype), input)
+    return result
+
+
+def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+    """Raise each element to at least ``min``, then lower it to at most ``max``."""
+    bounds = [bound for bound in (min, max) if bound is not None]
+    if not bounds:
+        raise RuntimeError("clamp: at least one of 'min' or 'max' must not be None")
+    dtype = common_dtype(input._spec, *map(kind_of, bounds))
+    check_dtype("clamp", dtype, ORDERED)
+    for bound in bounds:
+        if not isinstance(bound, TensorImpl):
+            check_fits(bound, dtype)
+    return _clamp(input.to(dtype), min, max)
+
+
+@composite("clamp", "ClampBackward1")
+def _clamp(input: Tensor, min: Operand | None, max: Operand | None) -> Tensor:
+    raised = input if min is None else binary(MAXIMUM, input, min)
+    return raised if max is None else binary(MINIMUM, raised, max)
+
+
+def clamp_min(input: Tensor, min: Operand) -> Tensor:
+    """``clamp`` from below."""
+    return clamp(input, min)
+
+
+def clamp_max(input: Tensor, max: Operand) -> Tensor:
+    """``clamp`` from above."""
+    return clamp(input, None, max)
+
+
+def nan_to_num(
+    input: Tensor, nan: float | None = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> Tensor:
+    """Replace NaN by zero and the infinities by the dtype's extremes, or by the given values."""
+    if input.dtype.is_complex:
+        return nan_to_num(input.view_as_real(), nan, posinf, neginf).view_as_complex()
+    if not input.dtype.is_floating_point:
+        return input.clone()
+    largest = finfo(input.dtype).max
+    result: Tensor = where(input.isnan(), nan or 0.0, input)
+    result = where(input == math.inf, largest if posinf is None else posinf, result)
+    result = where(input == -math.inf, -largest if neginf is None else neginf, result)
+    return result

@@ -1,0 +1,180 @@
+"""The named operators that choose elements by index, all composed from ``take`` and ``put_``.
+
+Upstream: ``native/TensorAdvancedIndexing.cpp``.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from minitorch.aten.op import Op, OutOfRangeError, UnsupportedError
+from minitorch.aten.ops.in_place import as_scalar
+from minitorch.aten.ops.indexing import INDEX, put_, take
+from minitorch.aten.ops.ranges import positions
+from minitorch.aten.ops.slicing import basic_index
+from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.geometry import broadcast_sizes, wrap_dim
+from minitorch.core.promotion import Number
+from minitorch.core.type_meta import bool_, int32, int64
+
+if TYPE_CHECKING:
+    from minitorch.aten.ops.elementwise import Operand
+    from minitorch.aten.tensor import Tensor
+
+GATHER = Op("gather", INDEX.parameters)
+INDEX_SELECT = Op("gather", INDEX.parameters, node_name="IndexSelectBackward0")
+
+
+def _checked(index: Tensor) -> Tensor:
+    """Unlike square brackets, these operators do not count from the end."""
+    if index._spec.geometry.numel:
+        if index._spec.dtype is not int64 and index._spec.dtype is not int32:
+            raise RuntimeError(f"Expected dtype int32 or int64 for index, got {index.dtype}")
+        if (least := index.amin().item()) < 0:
+            raise OutOfRangeError(f"index {least} is out of bounds: it must not be negative")
+    return index.long()
+
+
+def _at_least_1d(tensor: Tensor) -> Tensor:
+    return tensor if tensor._spec.sizes else tensor.unsqueeze(0)
+
+
+def along(index: Tensor, dim: int) -> list[Tensor]:
+    """Coordinates that follow ``index`` in one dimension, and stay in place in the others."""
+    sizes = index._spec.sizes
+    return [
+        index if other == dim else positions(index._spec, size, len(sizes) - 1 - other)
+        for other, size in enumerate(sizes)
+    ]
+
+
+def _check_within(index: Tensor, tensor: Tensor, name: str, except_dim: int | None) -> None:
+    pairs = enumerate(zip(index._spec.sizes, tensor._spec.sizes))
+    if index.dim() != tensor.dim() or any(a > b for dim, (a, b) in pairs if dim != except_dim):
+        raise RuntimeError(
+            f"the index {list(index.shape)} must have as many dimensions as {name} "
+            f"{list(tensor.shape)}, and be no larger"
+        )
+
+
+def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
+    """``result[i][j] = input[i][index[i][j]]`` for ``dim=1``, and likewise for the others."""
+    dim, source, chosen = wrap_dim(dim, input.dim()), _at_least_1d(input), _at_least_1d(index)
+    if not index.numel():
+        return source.flatten()[:0].reshape(index.shape).clone()
+    _check_within(chosen, source, "the input", dim)
+    result = take(source, 0, along(_checked(chosen), dim), GATHER)
+    return result if index._spec.sizes else result.squeeze(0)
+
+
+def _scatter_(target: Tensor, dim: int, index: Tensor, src: Operand, accumulate: bool) -> Tensor:
+    dim, written, index = wrap_dim(dim, target.dim()), _at_least_1d(target), _at_least_1d(index)
+    if not index.numel():
+        return target
+    _check_within(index, written, "the target", dim)
+    if isinstance(src, TensorImpl):
+        values = _at_least_1d(src)
+        _check_within(index, values, "src", None)
+        if values._spec.sizes != index._spec.sizes:
+            values = basic_index(values, tuple(map(slice, index._spec.sizes)))
+    else:
+        values = as_scalar(src, target._spec).to(target.device)
+    put_(written, 0, along(_checked(index), dim), values, accumulate)
+    return target
+
+
+def scatter_(
+    self: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Operand | None = None,
+    *,
+    value: Number | None = None,
+    reduce: None = None,
+) -> Tensor:
+    """The inverse of ``gather``: ``self[i][index[i][j]] = src[i][j]`` for ``dim=1``."""
+    if reduce is not None:
+        raise UnsupportedError("scatter(reduce=) is not supported. To add, use scatter_add().")
+    source = src if value is None else value
+    if source is None or (src is not None and value is not None):
+        raise TypeError("scatter takes either a src or a value")
+    return _scatter_(self, dim, index, source, accumulate=False)
+
+
+def scatter(input: Tensor, dim: int, index: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    """``scatter_`` on a copy."""
+    return scatter_(input.clone(), dim, index, *args, **kwargs)
+
+
+def scatter_add_(self: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    """``scatter_`` that adds, so that repeated indices all count."""
+    return _scatter_(self, dim, index, src, accumulate=True)
+
+
+def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    """``scatter_add_`` on a copy."""
+    return scatter_add_(input.clone(), dim, index, src)
+
+
+def _vector(index: Tensor) -> Tensor:
+    if index.dim() > 1:
+        raise OutOfRangeError(f"the index must be a vector, but has shape {list(index.shape)}")
+    return _checked(_at_least_1d(index))
+
+
+def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
+    """The listed positions along one dimension."""
+    result = take(_at_least_1d(input), wrap_dim(dim, input.dim()), [_vector(index)], INDEX_SELECT)
+    return result if input._spec.sizes else result.view(())
+
+
+def index_add_(
+    self: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
+) -> Tensor:
+    """Add ``alpha * source`` at the listed positions along one dimension."""
+    dim, target, index = wrap_dim(dim, self.dim()), _at_least_1d(self), _vector(index)
+    expected = (*target.shape[:dim], index.numel(), *target.shape[dim + 1 :])
+    if _at_least_1d(source).shape != expected:
+        raise RuntimeError(f"source must have shape {list(expected)}, got {list(source.shape)}")
+    scaled = source if alpha == 1 else (source * alpha).to(source.dtype)
+    put_(target, dim, [index], scaled, accumulate=True)
+    return self
+
+
+def index_add(
+    input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
+) -> Tensor:
+    """``index_add_`` on a copy."""
+    return index_add_(input.clone(), dim, index, source, alpha=alpha)
+
+
+def masked_select(input: Tensor, mask: Tensor) -> Tensor:
+    """The elements where the mask is True, as a vector. The two broadcast."""
+    if mask.dtype is not bool_:
+        raise RuntimeError(f"a mask must be a bool tensor, but this one is {mask.dtype}")
+    if input._spec.sizes != mask._spec.sizes:
+        sizes = broadcast_sizes(input._spec.sizes, mask._spec.sizes)
+        input, mask = input.expand(sizes), mask.expand(sizes)
+    return take(input.flatten(), 0, [mask._spec.type.front.nonzero(mask)])
+
+
+def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
+    """The coordinates of the non-zero elements: one row for each, or one tensor a dimension."""
+    flat = input._spec.type.front.nonzero(input.bool())
+    coordinates = unravel(flat, input._spec.sizes)
+    if as_tuple:
+        return tuple(coordinates)
+    result = flat.new_empty(flat.numel(), input.dim())
+    for dim in range(input.dim()):
+        result[:, dim] = coordinates[dim]
+    return result
+
+
+def unravel(flat: Tensor, sizes: tuple[int, ...]) -> list[Tensor]:
+    """Turn row-major positions into coordinates."""
+    coordinates = []
+    for size in reversed(sizes[1:]):
+        outer = flat // (size or 1)
+        coordinates.append(flat - outer * size)
+        flat = outer
+    return [flat, *reversed(coordinates)]

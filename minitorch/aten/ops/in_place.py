@@ -1,0 +1,176 @@
+"""Writing into a tensor that exists: the rules, and the in-place form of any operator.
+
+A write may not change the target's shape, lower the result's category, or depend on the order
+in which elements are written.
+
+Upstream: ``ATen/MemoryOverlap.cpp``, ``native/Copy.cpp`` and ``native/Fill.cpp``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+
+from minitorch.aten.op import Op
+from minitorch.aten.ops.elementwise import Kind, binary, convert, kind_of, plan
+from minitorch.aten.spec import Spec, check_same_kind, host_spec
+from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.caching import cached
+from minitorch.core.geometry import broadcasts_to
+from minitorch.core.layout import Layout
+from minitorch.core.limits import check_fits
+from minitorch.core.promotion import can_cast
+from minitorch.core.type_meta import Category
+
+if TYPE_CHECKING:
+    from minitorch.aten.ops.elementwise import Operand
+    from minitorch.aten.tensor import Tensor
+    from minitorch.aten.type import Type
+
+P = ParamSpec("P")
+
+
+def check_writable(target: Tensor, *sources: object, allow_expanded: bool = False) -> None:
+    storage = target._storage
+    if storage is None:
+        return  # nothing else has ever seen its memory
+    if storage.read_only:
+        raise RuntimeError("this tensor shares a read-only array. Write to a clone() of it.")
+    if target._spec.geometry.is_expanded and not allow_expanded:
+        raise RuntimeError(
+            "unsupported operation: more than one element of the written-to tensor refers to a "
+            "single memory location. Please clone() the tensor before performing the operation."
+        )
+    for source in sources:
+        if isinstance(source, TensorImpl) and source._storage is storage:
+            _check_no_partial_overlap(target, source)
+
+
+def _check_no_partial_overlap(a: TensorImpl, b: TensorImpl) -> None:
+    first, second = a._spec.geometry, b._spec.geometry
+    if not (first.is_dense and second.is_dense and a._spec.dtype is b._spec.dtype):
+        return  # too hard to tell. Backends read such a source before they write.
+    same = (a._offset, first.span, first.strides) == (b._offset, second.span, second.strides)
+    end = min(a._offset + first.span, b._offset + second.span)
+    if max(a._offset, b._offset) < end and not same and first.span * second.span > 1:
+        raise RuntimeError(
+            "unsupported operation: some elements of the input tensor and the written-to tensor "
+            "refer to a single memory location. Please clone() the input first."
+        )
+
+
+def check_result_fits(result: Spec, target: Spec) -> None:
+    if not can_cast(result.dtype, target.dtype):
+        raise RuntimeError(
+            f"result type {result.dtype} can't be cast to the desired output type {target.dtype}. "
+            "Use the out-of-place operator."
+        )
+    if result.sizes != target.sizes:
+        raise RuntimeError(
+            f"output with shape {list(target.sizes)} doesn't match the broadcast shape "
+            f"{list(result.sizes)}"
+        )
+    if result.device != target.device:
+        raise RuntimeError(f"cannot write a result on {result.device} to one on {target.device}")
+
+
+def in_place(
+    function: Callable[Concatenate[Tensor, P], Tensor],
+) -> Callable[Concatenate[Tensor, P], Tensor]:
+    """The in-place form of an operator: compute its result, then write it over the input."""
+
+    def method(target: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
+        def compute(current: Tensor) -> Tensor:
+            result = function(current, *args, **kwargs)
+            check_result_fits(result._spec, target._spec)
+            return result
+
+        operands = (*args, *kwargs.values())
+        check_writable(target, *operands)
+        target._spec.type.front.update_(target, compute, operands)
+        return target
+
+    method.__doc__ = f"``{function.__name__}``, in place."
+    return method
+
+
+def binary_(op: Op, target: Tensor, other: Any) -> Tensor:
+    """``binary`` with no temporary, where the kernel can write straight into the target."""
+    type, other_as = _plan_binary_(op, target._spec, kind_of(other))
+    if target._storage is not None:
+        check_writable(target, other)
+    if type is None:
+        target._spec.type.front.update_(target, lambda old: binary(op, old, other), (other,))
+    else:
+        type.front.binary_(op, target, convert(other, other_as) if other_as else other)
+    return target
+
+
+@cached
+def _plan_binary_(op: Op, target: Spec, other: Kind) -> tuple[Type | None, Spec | None]:
+    result, target_as, other_as = plan(op, target, other)
+    check_result_fits(result, target)
+    return None if target_as else result.type, other_as
+
+
+def copy_(self: Tensor, src: Operand, non_blocking: bool = False) -> Tensor:
+    """Write ``src`` into this tensor, broadcasting it and converting its dtype and device."""
+    if not isinstance(src, TensorImpl):
+        return fill_(self, src)
+    type = copier(self._spec, src._spec)
+    check_writable(self, src)
+    type.front.copy_(self, src)
+    return self
+
+
+@cached
+def copier(target: Spec, source: Spec) -> Type:
+    """The Type that makes this copy. The CPU's knows no other device, so it yields."""
+    check_same_kind(target, source)
+    if not broadcasts_to(source.sizes, target.sizes):
+        raise RuntimeError(
+            f"cannot copy a tensor of shape {list(source.sizes)} into one of shape "
+            f"{list(target.sizes)}: the source must broadcast to the target"
+        )
+    categories = (source.dtype.category, target.dtype.category)
+    if source.dtype is not target.dtype and Category.NONE in categories:
+        raise RuntimeError(f"there is no conversion from {source.dtype} to {target.dtype}")
+    if source.type.layout() is Layout.Sparse:
+        return source.type
+    return source.type if target.device.is_cpu() and not source.device.is_cpu() else target.type
+
+
+def fill_(self: Tensor, value: Operand) -> Tensor:
+    """Set every element to a number, or to the value of a 0-dim tensor."""
+    source = as_scalar(value, self._spec)
+    check_writable(self, allow_expanded=True)
+    copier(self._spec, source._spec).front.copy_(self, source)
+    return self
+
+
+def zero_(self: Tensor) -> Tensor:
+    """Set every element to zero."""
+    return fill_(self, 0)
+
+
+def as_scalar(value: Operand, like: Spec) -> Tensor:
+    """A value to store in tensors of ``like``'s dtype, as a 0-dim tensor."""
+    if isinstance(value, TensorImpl):
+        if value._spec.sizes:
+            raise RuntimeError(f"expected a 0-dim value tensor, got shape {list(value.shape)}")
+        return value
+    check_fits(value, like.dtype)
+    return convert(value, host_spec(like.type, like.dtype, ()))
+
+
+def reshaping(
+    view: Callable[Concatenate[Tensor, P], Tensor],
+) -> Callable[Concatenate[Tensor, P], Tensor]:
+    """The in-place form of a view, such as ``unsqueeze_``. It changes no element."""
+
+    def method(target: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
+        target._spec.type.front.restride_(target, lambda old: view(old, *args, **kwargs))
+        return target
+
+    method.__doc__ = f"``{view.__name__}``, in place."
+    return method

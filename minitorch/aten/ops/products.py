@@ -1,0 +1,153 @@
+"""Products of vectors and matrices, all over the one ``matmul`` primitive.
+
+Unlike arithmetic they do not promote: the dtypes must match.
+
+Upstream: ``native/LinearAlgebra.cpp``, ``Blas.cpp`` and ``Linear.cpp``.
+"""
+
+from __future__ import annotations
+
+from math import prod
+from typing import TYPE_CHECKING
+
+from minitorch.aten.op import NUMERIC, Op, check_dtype, composite
+from minitorch.aten.ops.elementwise import BINARY
+from minitorch.aten.spec import Spec, check_same_device
+from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.caching import cached
+from minitorch.core.geometry import broadcast_sizes, broadcasts_to
+from minitorch.core.layout import Layout
+from minitorch.core.promotion import NotANumberError, Number
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+MM = Op("matmul", BINARY, node_name="MmBackward0")
+BMM = Op("matmul", BINARY, node_name="BmmBackward0")
+
+
+def _multiply(op: Op, input: Tensor, other: Tensor) -> Tensor:
+    spec = _plan(input._spec, other._spec)
+    return spec.type.front.matmul(op, input, other, spec)
+
+
+@cached
+def _plan(input: Spec, other: Spec) -> Spec:
+    check_same_device(input, other)
+    if input.dtype is not other.dtype:
+        raise RuntimeError(
+            f"both operands must have the same dtype, but got {input.dtype} and {other.dtype}. "
+            "Convert one with .to()."
+        )
+    check_dtype("matmul", input.dtype, NUMERIC)
+    (*batch, rows, inner), (*other_batch, other_inner, columns) = input.sizes, other.sizes
+    if inner != other_inner:
+        raise RuntimeError(
+            f"mat1 and mat2 shapes cannot be multiplied ({rows}x{inner} and {other_inner}x{columns})"
+        )
+    leader = other if other.type.layout() is Layout.Sparse else input
+    return leader.with_sizes((*broadcast_sizes(tuple(batch), tuple(other_batch)), rows, columns))
+
+
+def _check_dims(name: str, input: Tensor, other: Tensor, *expected: int) -> None:
+    if (len(input._spec.sizes), len(other._spec.sizes)) != expected:
+        raise RuntimeError(
+            f"{name} expects tensors of {expected[0]} and {expected[1]} dimensions, but got "
+            f"{input.dim()} and {other.dim()}. matmul() takes any."
+        )
+
+
+def matmul(input: Tensor, other: Tensor) -> Tensor:
+    """``input @ other``. A vector counts as a row on the left, and as a column on the right."""
+    if not isinstance(input, TensorImpl) or not isinstance(other, TensorImpl):
+        raise NotANumberError("matmul takes two tensors")
+    left, right = input._spec.sizes, other._spec.sizes
+    if len(left) == 2 == len(right):
+        return _multiply(MM, input, other)
+    if not left or not right:
+        raise RuntimeError("both arguments to matmul need to be at least 1D. To scale, use `*`.")
+    if len(right) == 1:
+        return matmul(input, other.unsqueeze(1)).squeeze(-1)
+    if len(right) == 2:  # one tall product is faster than a batch of short ones
+        rows = input.reshape(prod(left[:-1]), left[-1])
+        return _multiply(MM, rows, other).view(*left[:-1], right[1])
+    if len(left) == 1:
+        return _multiply(BMM, input.unsqueeze(0), other).squeeze(-2)
+    return _multiply(BMM, input, other)
+
+
+def mm(input: Tensor, mat2: Tensor) -> Tensor:
+    """The product of two matrices."""
+    _check_dims("mm", input, mat2, 2, 2)
+    return _multiply(MM, input, mat2)
+
+
+def bmm(input: Tensor, mat2: Tensor) -> Tensor:
+    """The products of two equally long batches of matrices."""
+    _check_dims("bmm", input, mat2, 3, 3)
+    if input._spec.sizes[0] != mat2._spec.sizes[0]:
+        raise RuntimeError(f"bmm got batches of {len(input)} and {len(mat2)}. matmul() broadcasts.")
+    return _multiply(BMM, input, mat2)
+
+
+def mv(input: Tensor, vec: Tensor) -> Tensor:
+    """The product of a matrix and a vector."""
+    _check_dims("mv", input, vec, 2, 1)
+    return matmul(input, vec)
+
+
+def dot(input: Tensor, tensor: Tensor) -> Tensor:
+    """The sum of the products of two vectors' elements."""
+    _check_dims("dot", input, tensor, 1, 1)
+    return _dot(input, tensor)
+
+
+@composite("dot")
+def _dot(input: Tensor, other: Tensor) -> Tensor:
+    return _multiply(MM, input.unsqueeze(0), other.unsqueeze(1)).squeeze()
+
+
+def outer(input: Tensor, vec2: Tensor) -> Tensor:
+    """The matrix of the products of every pair of elements of two vectors."""
+    _check_dims("outer", input, vec2, 1, 1)
+    return input.unsqueeze(1) * vec2
+
+
+def addmm(
+    input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
+) -> Tensor:
+    """``beta * input + alpha * (mat1 @ mat2)``. If ``beta`` is 0, even a NaN in input is ignored."""
+    product = mm(mat1, mat2)
+    _check_addend(input._spec, product._spec)
+    if alpha != 1:
+        product = (product * alpha).to(input.dtype)
+    if beta == 0:
+        return product + input.masked_fill(input.new_ones((), dtype=bool), 0)
+    return product + (input if beta == 1 else (input * beta).to(input.dtype))
+
+
+@cached
+def _check_addend(addend: Spec, product: Spec) -> None:
+    if addend.dtype is not product.dtype or not broadcasts_to(addend.sizes, product.sizes):
+        raise RuntimeError(f"cannot add {addend} to a product of {product}: they must match")
+
+
+def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """``input @ weight.T + bias``, as one node."""
+    sizes = input._spec.sizes
+    if len(weight._spec.sizes) != 2 or not sizes:
+        product = matmul(input, weight.t())
+        return product if bias is None else product + bias
+    if len(sizes) == 2:
+        return _linear(input, weight, bias)
+    rows = _linear(input.reshape(prod(sizes[:-1]), sizes[-1]), weight, bias)
+    return rows.view(*sizes[:-1], weight._spec.sizes[0])
+
+
+@composite("linear", "AddmmBackward0")
+def _linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    product = _multiply(MM, input, weight.t())
+    if bias is None:
+        return product
+    _check_addend(bias._spec, product._spec)
+    return product.add_(bias)

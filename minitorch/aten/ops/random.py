@@ -1,0 +1,129 @@
+"""Random tensors, composed from three distributions that each backend draws.
+
+Upstream: ``native/Distributions.cpp``. The streams differ from PyTorch's.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from minitorch.aten.generator import Generator, default_generator
+from minitorch.aten.op import FLOATING, INEXACT, check_dtype
+from minitorch.aten.spec import Spec
+from minitorch.aten.type import Distribution
+from minitorch.core.limits import check_fits, finfo
+from minitorch.core.promotion import accumulation_dtype
+from minitorch.core.type_meta import bool_, float32, float64, int64
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+
+def _draw(kind: Distribution, spec: Spec, generator: Generator | None) -> Tensor:
+    """Real numbers of at least 32 bits, in pairs if the Spec is complex."""
+    check_dtype(kind, spec.dtype, INEXACT)
+    sizes = (*spec.sizes, 2) if spec.dtype.is_complex else spec.sizes
+    wide = spec.with_sizes(sizes, accumulation_dtype(spec.dtype.to_real()))
+    return wide.type.front.random(kind, wide, generator or default_generator, 0)
+
+
+def uniform(spec: Spec, generator: Generator | None) -> Tensor:
+    drawn = _draw("uniform", spec, generator)
+    if spec.dtype.is_complex:
+        return drawn.view_as_complex().detach()
+    if drawn._spec.dtype is spec.dtype:
+        return drawn
+    step = finfo(spec.dtype).eps / 2  # round down, or some would round up to 1
+    return ((drawn / step).floor() * step).to(spec.dtype)
+
+
+def normal(spec: Spec, generator: Generator | None) -> Tensor:
+    drawn = _draw("normal", spec, generator)
+    if spec.dtype.is_complex:
+        return drawn.view_as_complex() * math.sqrt(0.5)
+    return drawn.to(spec.dtype)
+
+
+def integers(spec: Spec, low: int, high: int, generator: Generator | None) -> Tensor:
+    if not 0 < high - low < 2**63:
+        raise RuntimeError(f"random integers need low < high within 63 bits, got {low} and {high}")
+    if (low < 0 and not spec.dtype.is_signed) or (spec.dtype is bool_ and high > 2):
+        raise RuntimeError(f"the range [{low}, {high}) is out of bounds for {spec.dtype}")
+    check_fits(low, spec.dtype)
+    check_fits(high - 1, spec.dtype)
+    wide = spec.with_sizes(spec.sizes, int64)
+    drawn = wide.type.front.random("integers", wide, generator or default_generator, high - low)
+    return (drawn + low if low else drawn).to(spec.dtype)
+
+
+def uniform_(
+    self: Tensor, a: float = 0, b: float = 1, *, generator: Generator | None = None
+) -> Tensor:
+    """Fill with numbers drawn evenly from ``[a, b)``."""
+    if not a <= b:
+        raise RuntimeError(f"uniform_ expects a range [from, to), but got from={a} > to={b}")
+    start = complex(a, a) if self.dtype.is_complex else a
+    return self.copy_(uniform(self._spec, generator) * (b - a) + start)
+
+
+def normal_(
+    self: Tensor, mean: float = 0, std: float = 1, *, generator: Generator | None = None
+) -> Tensor:
+    """Fill with normally distributed numbers."""
+    if not std >= 0:
+        raise RuntimeError(f"normal_ expects std >= 0, but got {std}")
+    return self.copy_(normal(self._spec, generator) * std + mean)
+
+
+def bernoulli(
+    input: Tensor, p: float | None = None, *, generator: Generator | None = None
+) -> Tensor:
+    """Ones and zeros, with the input, or else ``p``, as the chance of each one."""
+    chance = input if p is None else input.new_full((), p, dtype=float64)
+    check_dtype("bernoulli", chance.dtype, FLOATING)
+    if not ((chance >= 0) & (chance <= 1)).all():
+        raise RuntimeError("bernoulli expects every probability to be between 0 and 1")
+    spec = input._spec.like(float64 if input.dtype is float64 else float32)
+    return (uniform(spec, generator) < chance).to(input.dtype)
+
+
+def bernoulli_(self: Tensor, p: float = 0.5, *, generator: Generator | None = None) -> Tensor:
+    """Fill with ones and zeros, with ``p`` as the chance of each one."""
+    return self.copy_(bernoulli(self, p, generator=generator))
+
+
+def multinomial(
+    input: Tensor,
+    num_samples: int,
+    replacement: bool = False,
+    *,
+    generator: Generator | None = None,
+) -> Tensor:
+    """Draw positions from each row, with chances in proportion to its weights."""
+    check_dtype("multinomial", input.dtype, FLOATING)
+    if input.dim() not in (1, 2):
+        raise RuntimeError(f"multinomial takes a vector or a matrix, got {input.dim()} dimensions")
+    if num_samples <= 0 or (not replacement and num_samples > input.size(-1)):
+        raise RuntimeError(f"cannot draw {num_samples} samples from {input.size(-1)} categories")
+    weights = input.double()
+    totals = weights.sum(-1, True)
+    if not ((weights >= 0).all() and ((totals > 0) & (totals < math.inf)).all()):
+        raise RuntimeError("weights must be finite and not negative, and have a positive sum")
+    if not replacement or num_samples == 1:
+        # A race: each category arrives after an exponential wait, sooner the heavier it is.
+        speeds = weights / -uniform(weights._spec, generator).log()
+        return speeds.argmax(-1, True) if num_samples == 1 else speeds.topk(num_samples).indices
+    ends = weights.cumsum(-1)
+    spec = weights._spec.with_sizes((*input.shape[:-1], num_samples))
+    return _search(ends, uniform(spec, generator) * ends[..., -1:])
+
+
+def _search(ends: Tensor, darts: Tensor) -> Tensor:
+    """For each dart, how many of its row's ``ends`` it has reached, by bisection."""
+    size = ends.size(-1)
+    reached = darts.new_zeros(darts.shape, dtype=int64)
+    for bit in reversed(range(size.bit_length())):
+        trial = (reached + 2**bit).clamp(max=size)
+        reached = trial.where(ends.gather(-1, trial - 1) <= darts, reached)
+    return reached

@@ -1,0 +1,223 @@
+"""Operators that combine the elements along some dimensions.
+
+Upstream: ``native/ReduceOps.cpp``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from math import prod as product_of
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from minitorch.aten.op import (
+    INEXACT,
+    INTEGRAL,
+    ORDERED,
+    Op,
+    UnsupportedError,
+    check_dtype,
+    composite,
+)
+from minitorch.aten.spec import Spec
+from minitorch.core.caching import cached
+from minitorch.core.geometry import Ints, broadcasts_to, int_tuple, wrap_dim, wrap_dims
+from minitorch.core.promotion import accumulation_dtype
+from minitorch.core.type_meta import DtypeLike, TypeMeta, bool_, int64, uint8
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+F = TypeVar("F", bound=Callable[..., Any])
+Dims = int | Ints | list[int] | None
+
+
+def _position(dtype: TypeMeta) -> TypeMeta:
+    return int64
+
+
+REDUCTION = ("input", "dims")
+SUM = Op("sum", REDUCTION)
+SUM_DIMS = Op("sum", REDUCTION, node_name="SumBackward1")
+PROD = Op("prod", REDUCTION)
+AMAX = Op("amax", REDUCTION, ORDERED)
+AMIN = Op("amin", REDUCTION, ORDERED)
+ARGMAX = Op("argmax", REDUCTION, ORDERED, returns=_position)
+ARGMIN = Op("argmin", REDUCTION, ORDERED, returns=_position)
+
+_NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
+
+
+def numpy_names(function: F) -> F:
+    """Accept NumPy's ``axis`` and ``keepdims``, as PyTorch does."""
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if not kwargs:
+            return function(*args)
+        if "axis" in kwargs or "keepdims" in kwargs:
+            kwargs = {_NUMPY_NAMES.get(name, name): value for name, value in kwargs.items()}
+        return function(*args, **kwargs)
+
+    return cast(F, call)
+
+
+def reduce(op: Op, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
+    """Apply a reducing primitive. No dimension named means all of them."""
+    dims, spec = _plan(op, input._spec, tuple(dim) if isinstance(dim, list) else dim, keepdim)
+    return spec.type.front.reduce(op, input, dims, spec)
+
+
+@cached
+def _plan(op: Op, input: Spec, dim: int | Ints | None, keepdim: bool) -> tuple[Ints, Spec]:
+    check_dtype(op.name, input.dtype, op.accepts)
+    dims = reduced_dims(input, dim)
+    if op.name not in ("sum", "prod") and not count(input, dims):
+        error = RuntimeError if dim is None and not op.returns else IndexError
+        raise error(f"{op.name}() needs at least one element to choose, but its input is empty")
+    kept = [
+        1 if d in dims else size for d, size in enumerate(input.sizes) if keepdim or d not in dims
+    ]
+    return dims, input.with_sizes(tuple(kept), op.returns and op.returns(input.dtype))
+
+
+def reduced_dims(input: Spec, dim: Dims) -> Ints:
+    return _reduced_dims(len(input.sizes), tuple(dim) if isinstance(dim, list) else dim)
+
+
+@cached
+def _reduced_dims(ndim: int, dim: int | Ints | None) -> Ints:
+    named = () if dim is None else wrap_dims(dim, ndim)
+    return tuple(sorted(named)) if named and ndim else tuple(range(ndim))
+
+
+def count(input: Spec, dims: Ints) -> int:
+    """How many elements go into each result."""
+    return product_of([input.sizes[dim] for dim in dims])
+
+
+def _summable(input: Tensor, dtype: DtypeLike | None) -> Tensor:
+    if dtype is None:
+        return input.long() if input._spec.dtype.category in INTEGRAL else input
+    return input.to(dtype)
+
+
+@numpy_names
+def sum(
+    input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DtypeLike | None = None
+) -> Tensor:
+    """The sum. Integers and bools are summed as int64."""
+    return reduce(SUM if dim is None else SUM_DIMS, _summable(input, dtype), dim, keepdim)
+
+
+@numpy_names
+def prod(
+    input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: DtypeLike | None = None
+) -> Tensor:
+    """The product. Integers and bools are multiplied as int64."""
+    return reduce(PROD, _summable(input, dtype), dim, keepdim)
+
+
+@numpy_names
+def mean(
+    input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DtypeLike | None = None
+) -> Tensor:
+    """The average of a floating or complex tensor."""
+    input = input if dtype is None else input.to(dtype)
+    if input._spec.dtype.category not in INEXACT:
+        raise RuntimeError(
+            f"mean() needs a floating dtype, not {input.dtype}. Call .float() first."
+        )
+    return (_mean_all if dim is None else _mean_dims)(
+        input, reduced_dims(input._spec, dim), keepdim
+    )
+
+
+def _mean(input: Tensor, dims: Ints, keepdim: bool) -> Tensor:
+    dtype = input._spec.dtype
+    total = reduce(SUM, input.to(accumulation_dtype(dtype)), dims, keepdim)
+    return (total / count(input._spec, dims)).to(dtype)
+
+
+_mean_all, _mean_dims = composite("mean")(_mean), composite("mean", "MeanBackward1")(_mean)
+
+
+@numpy_names
+def amax(input: Tensor, dim: Dims = None, keepdim: bool = False) -> Tensor:
+    """The greatest values. Equal ones share the gradient."""
+    return reduce(AMAX, input, dim, keepdim)
+
+
+@numpy_names
+def amin(input: Tensor, dim: Dims = None, keepdim: bool = False) -> Tensor:
+    """The least values. Equal ones share the gradient."""
+    return reduce(AMIN, input, dim, keepdim)
+
+
+@numpy_names
+def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
+    """The position of the first greatest value, in the flattened tensor if ``dim`` is None."""
+    return _arg_reduce(ARGMAX, input, dim, keepdim)
+
+
+@numpy_names
+def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
+    """The position of the first least value, in the flattened tensor if ``dim`` is None."""
+    return _arg_reduce(ARGMIN, input, dim, keepdim)
+
+
+def _arg_reduce(op: Op, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
+    if input._spec.dtype is bool_:
+        raise UnsupportedError(f"{op.name}() does not support bool input. Call .int() first.")
+    if dim is not None:
+        return reduce(op, input, wrap_dim(dim, len(input._spec.sizes)), keepdim)
+    position = reduce(op, input.flatten(), None, False)
+    return position.view((1,) * input.dim()) if keepdim else position
+
+
+@numpy_names
+def any(input: Tensor, dim: Dims = None, keepdim: bool = False) -> Tensor:
+    """Whether any element is non-zero."""
+    return _logical(SUM, input, dim, keepdim)
+
+
+@numpy_names
+def all(input: Tensor, dim: Dims = None, keepdim: bool = False) -> Tensor:
+    """Whether every element is non-zero."""
+    return _logical(PROD, input, dim, keepdim)
+
+
+def _logical(op: Op, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
+    result = input.bool().clone() if dim in ((), []) else reduce(op, input.bool(), dim, keepdim)
+    return result.byte() if input._spec.dtype is uint8 else result  # masks were once uint8
+
+
+def count_nonzero(input: Tensor, dim: Dims = None) -> Tensor:
+    """How many elements are non-zero."""
+    return sum(input.bool(), dim)
+
+
+@numpy_names
+def cumsum(input: Tensor, dim: int, *, dtype: DtypeLike | None = None) -> Tensor:
+    """The running sum along a dimension."""
+    input, dim = _summable(input, dtype), wrap_dim(dim, input.dim())
+    check_dtype("cumsum", input.dtype, SUM.accepts)
+    spec = input._spec.with_sizes(input._spec.sizes)
+    return spec.type.front.cumsum(input, dim, spec) if spec.sizes else input.clone()
+
+
+def sum_to_size(self: Tensor, *size: Any) -> Tensor:
+    """Undo broadcasting: sum over the dimensions that a tensor of ``size`` was stretched along."""
+    sizes = int_tuple(size)
+    added, stretched = _broadcast_dims(self._spec.sizes, sizes)
+    result = reduce(SUM_DIMS, self, added, False) if added else self
+    return reduce(SUM_DIMS, result, stretched, True) if stretched else result
+
+
+@cached
+def _broadcast_dims(sizes: Ints, original: Ints) -> tuple[Ints, Ints]:
+    if not broadcasts_to(original, sizes):
+        raise RuntimeError(f"size {list(original)} is not expandable to size {list(sizes)}")
+    added = len(sizes) - len(original)
+    stretched = (dim for dim, size in enumerate(original) if size != sizes[added + dim])
+    return tuple(range(added)), tuple(stretched)

@@ -1,0 +1,131 @@
+"""Views of a part of a tensor: integers and slices, and the operators that cut it into pieces.
+
+Upstream: ``ATen/TensorIndexing.h`` and ``native/TensorShape.cpp``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from operator import index as as_index
+from typing import TYPE_CHECKING, Any
+
+from minitorch.aten.op import Op, composite
+from minitorch.aten.ops.views import HOW
+from minitorch.core.geometry import Ints, int_tuple, strided, wrap_dim
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+SLICE = Op("slice", HOW)
+SELECT = Op("slice", HOW, node_name="SelectBackward0")
+WHOLE = (slice(None),)
+
+
+def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
+    """Index with integers, slices, None and Ellipsis. However many there are, it is one view."""
+    old = input._spec.geometry
+    ndim, offset, dim, op = len(old.sizes), input._offset, 0, SLICE
+    sizes: Ints = ()
+    strides: Ints = ()
+    for item in index:
+        if item is None:
+            sizes += (1,)
+            strides += (old.sizes[dim] * old.strides[dim] if dim < ndim else 1,)
+        elif item is Ellipsis:
+            end = dim + _ellipsis_width(index, ndim)
+            sizes, strides, dim = sizes + old.sizes[dim:end], strides + old.strides[dim:end], end
+        elif dim == ndim:
+            raise IndexError(f"too many indices for tensor of dimension {ndim}")
+        elif type(item) is slice:
+            start, stop, step = item.indices(old.sizes[dim])
+            if step < 0:
+                raise ValueError("step must be greater than zero. To reverse, use flip().")
+            sizes += ((stop - start + step - 1) // step if stop > start else 0,)
+            strides += (old.strides[dim] * step,)
+            offset, dim, op = offset + start * old.strides[dim], dim + 1, SLICE
+        else:
+            size = old.sizes[dim]
+            if not -size <= item < size:
+                raise IndexError(
+                    f"index {item} is out of bounds for dimension {dim} with size {size}"
+                )
+            offset, dim, op = offset + item % size * old.strides[dim], dim + 1, SELECT
+    spec = input._spec.with_geometry(strided(sizes + old.sizes[dim:], strides + old.strides[dim:]))
+    return spec.type.front.as_strided(op, input, spec, offset, index)
+
+
+def _ellipsis_width(index: tuple[Any, ...], ndim: int) -> int:
+    if index.count(Ellipsis) > 1:
+        raise IndexError("an index can only have a single ellipsis ('...')")
+    return max(0, ndim - (len(index) - index.count(None) - 1))
+
+
+def _along(input: Tensor, dim: int) -> tuple[int, int]:
+    """A dimension that must exist, and its size."""
+    sizes = input._spec.sizes
+    if not sizes:
+        raise IndexError("a 0-dim tensor has no dimension to cut along")
+    dim = wrap_dim(dim, len(sizes))
+    return dim, sizes[dim]
+
+
+def select(input: Tensor, dim: int, index: int) -> Tensor:
+    """One position along a dimension, without that dimension."""
+    return basic_index(input, (*WHOLE * _along(input, dim)[0], as_index(index)))
+
+
+def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
+    """``length`` positions along a dimension, from ``start``."""
+    if not input._spec.sizes:
+        raise RuntimeError("narrow() cannot be applied to a 0-dim tensor")
+    (dim, size), start, length = _along(input, dim), as_index(start), as_index(length)
+    if not -size <= start <= size:
+        raise IndexError(f"start {start} is out of range for a dimension of size {size}")
+    start += size if start < 0 else 0
+    if not 0 <= length <= size - start:
+        raise RuntimeError(f"start ({start}) + length ({length}) must lie within size ({size})")
+    return basic_index(input, (*WHOLE * dim, slice(start, start + length)))
+
+
+def split(
+    tensor: Tensor, split_size_or_sections: int | Sequence[int], dim: int = 0
+) -> tuple[Tensor, ...]:
+    """Cut into views of one length, the last perhaps shorter, or of the lengths listed."""
+    if not tensor._spec.sizes:
+        raise RuntimeError("split expects at least a 1-dimensional tensor")
+    dim, size = _along(tensor, dim)
+    if isinstance(split_size_or_sections, (list, tuple)):
+        lengths = int_tuple((split_size_or_sections,))
+    else:
+        (length,) = int_tuple((split_size_or_sections,))
+        if length < (1 if size else 0):
+            raise RuntimeError(f"cannot split a dimension of size {size} into lengths of {length}")
+        lengths = tuple(min(length, size - start) for start in range(0, size or 1, length or 1))
+    if sum(lengths) != size or min(lengths, default=0) < 0:
+        raise RuntimeError(f"the lengths {list(lengths)} must add up to the size, {size}")
+    return _split(tensor, lengths, dim)
+
+
+@composite("split")
+def _split(input: Tensor, lengths: Ints, dim: int) -> tuple[Tensor, ...]:
+    pieces = zip(lengths, accumulate(lengths))
+    return tuple([basic_index(input, (*WHOLE * dim, slice(end - n, end))) for n, end in pieces])
+
+
+def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
+    """Cut into at most ``chunks`` views of one length, the last perhaps shorter."""
+    if chunks <= 0 or not input._spec.sizes:
+        raise RuntimeError(f"chunk needs a dimension to cut and a positive count, got {chunks}")
+    size = input.size(dim)
+    return split(input, -(-size // chunks) if size else [0] * chunks, dim)
+
+
+def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
+    """Every position along a dimension, each as a view without that dimension."""
+    return _unbind(input, _along(input, dim)[0])
+
+
+@composite("unbind")
+def _unbind(input: Tensor, dim: int) -> tuple[Tensor, ...]:
+    return tuple([basic_index(input, (*WHOLE * dim, i)) for i in range(input._spec.sizes[dim])])

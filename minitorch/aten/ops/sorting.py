@@ -1,0 +1,167 @@
+"""Operators that order elements, or pick them by rank.
+
+Each finds positions and then takes the values from there, so the gradient is that of indexing.
+
+Upstream: ``native/Sorting.cpp``, ``TensorCompare.cpp``, ``Unique.cpp`` and ``SummaryOps.cpp``.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from minitorch.aten.op import ORDERED, Op, UnsupportedError, check_dtype
+from minitorch.aten.ops.gathering import along
+from minitorch.aten.ops.indexing import INDEX, put_, take
+from minitorch.aten.ops.reductions import AMAX, AMIN, ARGMAX, ARGMIN, numpy_names, reduce
+from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.geometry import wrap_dim
+from minitorch.core.type_meta import Category, float32, float64, int64
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+MAX = Op("gather", INDEX.parameters, node_name="MaxBackward0")
+MIN = Op("gather", INDEX.parameters, node_name="MinBackward0")
+SORT = Op("gather", INDEX.parameters, node_name="SortBackward0")
+TOPK = Op("gather", INDEX.parameters, node_name="TopkBackward0")
+MEDIAN = Op("gather", INDEX.parameters, node_name="MedianBackward1")
+
+
+class ValuesAndIndices(NamedTuple):
+    """Some values, and where along the dimension each came from."""
+
+    values: Tensor
+    indices: Tensor
+
+
+def _pick(op: Op, input: Tensor, dim: int, indices: Tensor, keepdim: bool) -> ValuesAndIndices:
+    if not input._spec.sizes:
+        return ValuesAndIndices(input.clone(), indices)
+    coordinates = along(indices, dim)
+    if not keepdim:
+        coordinates = [
+            c.squeeze(dim - input.dim()) if c.dim() >= input.dim() - dim else c for c in coordinates
+        ]
+    return ValuesAndIndices(take(input, 0, coordinates, op), coordinates[dim])
+
+
+@numpy_names
+def max(input: Tensor, dim: Any = None, keepdim: bool = False) -> Any:
+    """The greatest element; the values and indices along ``dim``; or ``maximum`` of two tensors."""
+    if isinstance(dim, TensorImpl):
+        return input.maximum(dim)  # type: ignore[arg-type]
+    if dim is None:
+        return reduce(AMAX, input, None, False)
+    dim = wrap_dim(dim, input.dim())
+    return _pick(MAX, input, dim, reduce(ARGMAX, input, dim, True), keepdim)
+
+
+@numpy_names
+def min(input: Tensor, dim: Any = None, keepdim: bool = False) -> Any:
+    """The least element; the values and indices along ``dim``; or ``minimum`` of two tensors."""
+    if isinstance(dim, TensorImpl):
+        return input.minimum(dim)  # type: ignore[arg-type]
+    if dim is None:
+        return reduce(AMIN, input, None, False)
+    dim = wrap_dim(dim, input.dim())
+    return _pick(MIN, input, dim, reduce(ARGMIN, input, dim, True), keepdim)
+
+
+@numpy_names
+def argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = False) -> Tensor:
+    """The positions that would sort a dimension. It is always stable."""
+    check_dtype("sort", input.dtype, ORDERED)
+    dim, spec = wrap_dim(dim, input.dim()), input._spec.with_sizes(input._spec.sizes, int64)
+    if not spec.sizes:
+        return spec.type.front.full(spec, 0)
+    return spec.type.front.argsort(input, dim, bool(descending), spec)
+
+
+@numpy_names
+def sort(
+    input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool = False
+) -> ValuesAndIndices:
+    """Sort along a dimension, with NaN as the greatest value. It is always stable."""
+    return _pick(SORT, input, wrap_dim(dim, input.dim()), argsort(input, dim, descending), True)
+
+
+@numpy_names
+def topk(
+    input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
+) -> ValuesAndIndices:
+    """The ``k`` greatest, or least, values along a dimension. They are always sorted."""
+    dim, order = wrap_dim(dim, input.dim()), argsort(input, dim, largest)
+    if not 0 <= k <= (input.shape or (1,))[dim]:
+        raise RuntimeError(f"selected index k={k} is out of range for shape {list(input.shape)}")
+    best = order.narrow(dim, 0, k).contiguous() if input.dim() else order
+    return _pick(TOPK, input, dim, best, True)
+
+
+@numpy_names
+def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
+    """The middle value, or the lower of the middle two. NaN if there is one."""
+    if dim is None:
+        return _median_of_all(input)
+    dim, order = wrap_dim(dim, input.dim()), argsort(input, dim)
+    if not input.dim():
+        return _pick(MEDIAN, input, dim, order, keepdim)
+    if not input.shape[dim]:
+        raise IndexError(f"median() needs dimension {dim} to have at least one element")
+    nan = input.isnan()
+    middle = order.narrow(dim, (input.shape[dim] - 1) // 2, 1)
+    chosen = middle.where(~nan.any(dim, True), reduce(ARGMAX, nan, dim, True))
+    return _pick(MEDIAN, input, dim, chosen, keepdim)
+
+
+def _median_of_all(input: Tensor) -> Tensor:
+    if not input.numel():
+        return input.sum(dtype=input.dtype) * (math.nan if input.dtype.is_floating_point else 0)
+    value: Tensor = median(input.flatten(), 0).values
+    if not input.dtype.is_floating_point:
+        return value
+    # All the elements that equal the median share its gradient, which is what amax does.
+    return input.where((input == value) | input.isnan(), -math.inf).amax()
+
+
+def unique(
+    input: Tensor,
+    sorted: bool = True,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    dim: None = None,
+) -> Any:
+    """The distinct values in order; if asked, also which one each element is, and their counts."""
+    if dim is not None:
+        raise UnsupportedError("unique(dim=) is not supported: only single elements are compared")
+    values, order = sort(input.flatten())
+    is_first = values.new_ones(values.shape, dtype=bool)
+    is_first[1:] = values[1:] != values[:-1]
+    results = [values[is_first]]
+    if return_inverse or return_counts:
+        group = is_first.cumsum(0) - 1
+        if return_inverse:
+            results.append(put_(group.new_empty(group.shape), 0, [order], group).view(input.shape))
+        if return_counts:
+            results.append(bincount(group))
+    return tuple(results) if len(results) > 1 else results[0]
+
+
+def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
+    """How often each non-negative integer occurs, or the sum of its weights."""
+    empty = not input.numel()
+    if (
+        input.dim() != 1
+        or input.dtype.category is not Category.INTEGER
+        or not (empty or input.amin() >= 0)
+    ):
+        raise RuntimeError("bincount only supports 1-d non-negative integral inputs")
+    if minlength < 0 or (weights is not None and weights.shape != input.shape):
+        raise RuntimeError("bincount needs a minlength of at least 0, and one weight an element")
+    if weights is None or empty:
+        amounts = input.new_ones((), dtype=int64)
+    else:
+        amounts = weights.to(float32 if weights.dtype is float32 else float64)
+    length = 0 if empty else int(input.amax()) + 1
+    totals = amounts.new_zeros(length if length > minlength else minlength)
+    return put_(totals, 0, [input.long()], amounts, accumulate=True)

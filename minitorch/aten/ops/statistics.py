@@ -1,0 +1,156 @@
+"""Spread, norms and the softmax family: compositions that take care over rounding and overflow.
+
+Upstream: ``native/ReduceOps.cpp``, ``LinearAlgebra.cpp`` and ``SoftMax.cpp``.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from minitorch.aten.op import FLOATING, INEXACT, INTEGRAL, UnsupportedError, check_dtype, composite
+from minitorch.aten.ops.reductions import AMAX, SUM, Dims, count, numpy_names, reduce, reduced_dims
+from minitorch.core.geometry import Ints, wrap_dim
+from minitorch.core.promotion import accumulation_dtype, get_default_dtype
+from minitorch.core.type_meta import DtypeLike
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+
+def _wide(input: Tensor) -> Tensor:
+    dtype = input._spec.dtype
+    return input if dtype.itemsize > 2 else input.to(accumulation_dtype(dtype))
+
+
+def _deviations(
+    input: Tensor, dim: Dims, unbiased: bool | None, correction: float | None
+) -> tuple[Tensor, Ints, float]:
+    """The differences from the mean, the dimensions to reduce, and the degrees of freedom."""
+    if input.dtype.category not in INEXACT:
+        raise RuntimeError(f"std and var need a floating or complex dtype, not {input.dtype}")
+    if isinstance(dim, bool):  # the old spelling, var(False)
+        dim, unbiased = None, dim
+    if unbiased is not None and correction is not None:
+        raise TypeError("give either unbiased or correction, not both")
+    if correction is None:
+        correction = 1 if unbiased is None else int(unbiased)
+    wide, dims = _wide(input), reduced_dims(input._spec, dim)
+    return wide - wide.mean(dims, True), dims, max(0, count(input._spec, dims) - correction)
+
+
+@numpy_names
+def var(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+) -> Tensor:
+    """The variance, which divides by ``n - correction``. The correction is 1 unless given."""
+    deviations, dims, freedom = _deviations(input, dim, unbiased, correction)
+    squares = (deviations * deviations.conj()).real
+    return (squares.sum(dims, keepdim) / freedom).to(input.dtype.to_real())
+
+
+@numpy_names
+def std(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+) -> Tensor:
+    """The square root of ``var``."""
+    deviations, dims, freedom = _deviations(input, dim, unbiased, correction)
+    return (_norm(deviations, 2, dims, keepdim) / math.sqrt(freedom)).to(input.dtype.to_real())
+
+
+@numpy_names
+def norm(
+    input: Tensor,
+    p: float | str | None = "fro",
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DtypeLike | None = None,
+) -> Tensor:
+    """The ``p``-norm of the chosen dimensions, taken together as one vector."""
+    if isinstance(p, str) and p != "fro":
+        raise UnsupportedError(f"the only matrix norm is 'fro', not {p!r}")
+    input = input if dtype is None else input.to(dtype)
+    if input.dtype.category not in INEXACT:
+        raise RuntimeError(f"norm() needs a floating or complex dtype, not {input.dtype}")
+    order = 2 if p is None or isinstance(p, str) else p
+    dims = reduced_dims(input._spec, dim)
+    if order < 0 or order == math.inf:
+        if not count(input._spec, dims):
+            raise RuntimeError(f"the {order} norm of an empty tensor is not defined")
+        if math.isinf(order):
+            return input.abs().amax(dims, keepdim) if order > 0 else input.abs().amin(dims, keepdim)
+    return _norm(_wide(input), order, dims, keepdim).to(input.dtype.to_real())
+
+
+@composite("norm", "LinalgVectorNormBackward0")
+def _norm(input: Tensor, p: float, dims: Ints, keepdim: bool) -> Tensor:
+    if p == 0:
+        return (input != 0).sum(dims, keepdim, dtype=input.dtype.to_real())
+    magnitudes = input if p == 2 and not input._spec.dtype.is_complex else input.abs()
+    return reduce(SUM, magnitudes**p, dims, keepdim) ** (1 / p)
+
+
+@numpy_names
+def logsumexp(input: Tensor, dim: Dims, keepdim: bool = False) -> Tensor:
+    """``log(sum(exp(input)))``, without overflow."""
+    if input.dtype.category in INTEGRAL:
+        input = input.to(get_default_dtype())
+    return _logsumexp(input, reduced_dims(input._spec, dim), keepdim)
+
+
+@composite("logsumexp")
+def _logsumexp(input: Tensor, dims: Ints, keepdim: bool) -> Tensor:
+    wide = _wide(input)
+    if not input.numel():
+        return reduce(SUM, input, dims, keepdim).log()
+    peak = reduce(AMAX, wide.real, dims, True)
+    peak = peak.where(peak.abs() != math.inf, 0)  # or a row of -inf would give NaN
+    result = (reduce(SUM, (wide - peak).exp(), dims, True).log() + peak).to(input.dtype)
+    return result if keepdim else result.squeeze(dims)
+
+
+def _softmax_input(input: Tensor, dtype: DtypeLike | None) -> Tensor:
+    input = input if dtype is None else input.to(dtype)
+    check_dtype("softmax", input._spec.dtype, FLOATING)
+    return input
+
+
+@numpy_names
+def softmax(input: Tensor, dim: int, dtype: DtypeLike | None = None) -> Tensor:
+    """``exp(input)``, scaled to sum to 1 along a dimension."""
+    return _softmax(_softmax_input(input, dtype), wrap_dim(dim, len(input._spec.sizes)))
+
+
+@numpy_names
+def log_softmax(input: Tensor, dim: int, dtype: DtypeLike | None = None) -> Tensor:
+    """``log(softmax(input))``, without underflow."""
+    return _log_softmax(_softmax_input(input, dtype), wrap_dim(dim, len(input._spec.sizes)))
+
+
+def _below_peak(input: Tensor, dim: int) -> Tensor:
+    """Subtracting the greatest value changes no softmax, and keeps ``exp`` from overflowing."""
+    wide = _wide(input)
+    return wide - reduce(AMAX, wide, dim, True) if input._spec.geometry.numel else wide
+
+
+@composite("softmax")
+def _softmax(input: Tensor, dim: int) -> Tensor:
+    weights = _below_peak(input, dim).exp()
+    return weights.div_(reduce(SUM, weights, dim, True)).to(input._spec.dtype)
+
+
+@composite("log_softmax")
+def _log_softmax(input: Tensor, dim: int) -> Tensor:
+    shifted = _below_peak(input, dim)
+    return (shifted - reduce(SUM, shifted.exp(), dim, True).log()).to(input._spec.dtype)

@@ -1,0 +1,181 @@
+"""TensorDataContainer: a number or nested lists, read into sizes and a flat list of elements.
+
+Every level of nesting is a dimension, and the elements decide the dtype. Before #28523 C++ had
+one overload for flat lists and another for nested ones, and they disagreed. Here the Python and
+the C++ ``tensor()`` share this one reading, and differ only in how they choose the dtype.
+
+Upstream: ``torch/detail/TensorDataContainer.h`` and ``torch/csrc/utils/tensor_new.cpp``.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import reduce
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minitorch.aten.op import OutOfMemoryError
+from minitorch.aten.spec import host_spec
+from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.geometry import MAX_DIMS, Ints
+from minitorch.core.limits import as_element, check_fits
+from minitorch.core.promotion import get_default_dtype, number_dtype, promote_types
+from minitorch.core.quiet import quiet
+from minitorch.core.type_meta import Category, TypeMeta, int64, numpy_to_type_meta
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+    from minitorch.aten.type import Type
+
+#: A list can hold one row many times, so a few bytes of lists can describe terabytes.
+MAX_ELEMENTS = 2**28
+
+_NUMBERS = (float, int, bool, complex)
+
+
+class TensorDataContainer:
+    """Checks that the data is rectangular. ``str`` gives it back as a braced list."""
+
+    def __init__(self, data: Any) -> None:
+        self.sizes = _measure(data)
+        self.elements = _flatten(data, self.sizes)
+        #: ``int`` or ``float`` if the elements are Python's own and promote to that, else None.
+        self._plain = _plain_type(self.elements)
+
+    def python_dtype(self) -> TypeMeta:
+        """Python's rule: promote the elements' dtypes. With no element, it is the default."""
+        if self._plain:
+            return number_dtype(self._plain)
+        dtypes = {self._dtype_of(position) for position in self._one_of_each_kind()}
+        return reduce(promote_types, dtypes or [get_default_dtype()])
+
+    def to_array(self, dtype: TypeMeta) -> NDArray[Any]:
+        """A new array of the elements. One that does not fit an integer dtype is refused."""
+        if self._plain and dtype.is_floating_point:
+            return self._packed("d", dtype)
+        if self._plain is int and dtype is int64:
+            with suppress(struct.error):  # the slow way will say which integer is too large
+                return self._packed("q", dtype)
+        self.python_dtype()  # refuses what is not a number
+        numbers = [x if type(x) in _NUMBERS else x.item() for x in map(_builtin, self.elements)]
+        if dtype.category is Category.INTEGER:
+            for number in set(numbers):
+                check_fits(number, dtype)
+        elif dtype.is_floating_point and complex in set(map(type, numbers)):
+            raise TypeError(f"a complex number cannot be stored in a tensor of {dtype}")
+        stored = [as_element(number, dtype) for number in numbers]
+        return quiet().run(np.array, stored, dtype.numpy).reshape(self.sizes)
+
+    def _packed(self, code: str, dtype: TypeMeta) -> NDArray[Any]:
+        """``struct`` unboxes Python's numbers several times as fast as ``np.array`` does."""
+        packed = struct.Struct(f"{len(self.elements)}{code}").pack(*self.elements)
+        return quiet().run(np.ndarray(self.sizes, code, packed).astype, dtype.numpy)
+
+    def _one_of_each_kind(self) -> list[int]:
+        kinds = {getattr(x, "dtype", type(x)): position for position, x in enumerate(self.elements)}
+        return [*kinds.values()]
+
+    def _dtype_of(self, position: int) -> TypeMeta:
+        element = self.elements[position]
+        if isinstance(element, TensorImpl):
+            return element.dtype
+        if isinstance(element, (np.generic, np.ndarray)) and not element.shape:
+            return numpy_to_type_meta(element.dtype)
+        if isinstance(element, _NUMBERS):
+            return number_dtype(type(element))
+        raise NotDataError(
+            f"{_path(position, self.sizes)} is a {type(element).__name__}, where a number belongs"
+        )
+
+    def __str__(self) -> str:
+        texts = [f"{element:g}" for element in self.elements]
+        for depth in reversed(range(len(self.sizes))):
+            size = self.sizes[depth]
+            rows = (texts[i * size : (i + 1) * size] for i in range(prod(self.sizes[:depth])))
+            texts = ["{" + ", ".join(row) + "}" for row in rows]
+        return texts[0]
+
+
+class NotDataError(TypeError, ValueError, RuntimeError):
+    """A number is where a row belongs, or the reverse. PyTorch raises any of these, by case."""
+
+
+def _is_row(data: Any) -> bool:
+    if isinstance(data, np.ndarray):
+        return data.ndim > 0
+    return type(data) not in _NUMBERS and isinstance(data, Sequence) and not isinstance(data, str)
+
+
+def _measure(data: Any) -> Ints:
+    """Follow the first element of each level. Nothing that is too deep or large gets further."""
+    sizes: Ints = ()
+    count = 1
+    while type(data) is list or _is_row(data):
+        if len(sizes) == MAX_DIMS:
+            raise ValueError(f"the data is nested more than {MAX_DIMS} deep. Does it hold itself?")
+        sizes += (len(data),)
+        count *= len(data) or 1
+        data = data[0] if len(data) else None
+    if count > MAX_ELEMENTS:
+        raise OutOfMemoryError(
+            f"lists of sizes {list(sizes)} unfold to more than the {MAX_ELEMENTS} elements that "
+            "tensor() reads. Make one row, and expand() or repeat() it."
+        )
+    return sizes
+
+
+def _flatten(data: Any, sizes: Ints) -> list[Any]:
+    """Open the lists one level at a time."""
+    rows = [data]
+    for depth, size in enumerate(sizes):
+        items: list[Any] = []
+        for position, row in enumerate(rows):
+            if type(row) is not list and not _is_row(row):
+                where = _path(position, sizes[:depth])
+                raise NotDataError(f"{where} is a {type(row).__name__}, where a list belongs")
+            if len(row) != size:
+                raise ValueError(
+                    f"expected sequence of length {size} at dim {depth} (got {len(row)}): "
+                    f"{_path(position, sizes[:depth])} must be as long as the first of its level"
+                )
+            items.extend(row)
+        rows = items
+    return rows
+
+
+def _plain_type(elements: list[Any]) -> type | None:
+    """Python's numbers promote as they add, and ``sum`` is the quickest walk that there is."""
+    if not elements or type(elements[0]) not in (int, float):
+        return None
+    try:
+        kind = type(quiet().run(sum, elements))
+    except (TypeError, ValueError, OverflowError, RuntimeError):
+        return None
+    return kind if kind in (int, float) else None
+
+
+def _builtin(element: Any) -> Any:
+    """An IntEnum, say, as the plain number that it is."""
+    if type(element) in _NUMBERS or hasattr(element, "item"):
+        return element
+    return next(kind(element) for kind in _NUMBERS if isinstance(element, kind))
+
+
+def _path(position: int, sizes: Ints) -> str:
+    return "data" + "".join(f"[{index}]" for index in np.unravel_index(position, sizes))
+
+
+def from_data(kind: Type, data: Any, dtype: TypeMeta | None) -> Tensor:
+    """A new CPU tensor of a number, an array or nested lists, with Python's rule for the dtype."""
+    if isinstance(data, np.ndarray):
+        spec = host_spec(kind, numpy_to_type_meta(data.dtype), data.shape)
+        copy = spec.type.front.from_numpy(np.array(data, order="C"), spec)
+        return copy.to(dtype or spec.dtype)
+    container = TensorDataContainer(data)
+    spec = host_spec(kind, dtype or container.python_dtype(), container.sizes)
+    return spec.type.front.from_numpy(container.to_array(spec.dtype), spec)

@@ -1,0 +1,75 @@
+"""Derivatives of matrix products, and of the operators on sparse tensors."""
+
+from __future__ import annotations
+
+from minitorch.aten.ops import sparse
+from minitorch.aten.ops.indexing import take
+from minitorch.aten.tensor import Tensor
+from minitorch.autograd.formula import derivative
+
+
+@derivative("matmul")
+def matmul_input(grad: Tensor, other: Tensor) -> Tensor:
+    return grad.matmul(other.transpose(-2, -1).conj())
+
+
+@derivative("matmul sparse_mm", "other")
+def matmul_other(grad: Tensor, input: Tensor) -> Tensor:
+    return input.transpose(-2, -1).conj().matmul(grad)
+
+
+@derivative("dot")
+def dot_input(grad: Tensor, other: Tensor) -> Tensor:
+    return grad * other.conj()
+
+
+@derivative("dot", "other")
+def dot_other(grad: Tensor, input: Tensor) -> Tensor:
+    return grad * input.conj()
+
+
+@derivative("linear")
+def linear_input(grad: Tensor, weight: Tensor) -> Tensor:
+    return grad.matmul(weight.conj())
+
+
+@derivative("linear", "weight")
+def linear_weight(grad: Tensor, input: Tensor) -> Tensor:
+    return grad.t().matmul(input.conj())
+
+
+# A sparse tensor's gradient has values only where the tensor has.
+
+
+@derivative("sparse_mm")
+def sparse_mm_input(grad: Tensor, input: Tensor, other: Tensor) -> Tensor:
+    pattern = input.detach().coalesce()
+    rows, columns = pattern.indices()
+    values = (take(grad, 0, [rows]) * take(other, 0, [columns]).conj()).sum(1)
+    return sparse.with_values(pattern, values)
+
+
+@derivative("sparse_coo_tensor", "values")
+def sparse_coo_tensor(grad: Tensor, indices: Tensor) -> Tensor:
+    return sparse.values_at(grad, indices)
+
+
+@derivative("coalesce")
+def coalesce(grad: Tensor) -> Tensor:
+    return grad
+
+
+@derivative("to_sparse")
+def to_sparse(grad: Tensor) -> Tensor:
+    return grad.to_dense()
+
+
+@derivative("to_dense")
+def to_dense(grad: Tensor, input: Tensor) -> Tensor:
+    pattern = input.detach().coalesce()
+    return sparse.with_values(pattern, sparse.values_at(grad, pattern.indices()))
+
+
+@derivative("values")
+def values(grad: Tensor, input: Tensor) -> Tensor:
+    return sparse.with_values(input, grad)

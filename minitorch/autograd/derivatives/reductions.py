@@ -1,0 +1,86 @@
+"""Derivatives of the operators that combine elements. Each spreads a gradient back out."""
+
+from __future__ import annotations
+
+from minitorch.aten.ops.rearranging import cat
+from minitorch.aten.ops.reductions import count
+from minitorch.aten.spec import Spec
+from minitorch.aten.tensor import Tensor
+from minitorch.autograd.derivatives.pointwise import direction
+from minitorch.autograd.formula import derivative, zeros
+from minitorch.core.geometry import Ints
+
+
+def _kept(reduced: Tensor, input: Spec, dims: Ints) -> Tensor:
+    """A result or its gradient, in a shape that broadcasts against the input."""
+    if len(reduced._spec.sizes) in (0, len(input.sizes)):
+        return reduced
+    return reduced.view([1 if dim in dims else size for dim, size in enumerate(input.sizes)])
+
+
+@derivative("sum")
+def sum(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
+    return _kept(grad, input_spec, dims).expand(input_spec.sizes)
+
+
+@derivative("mean")
+def mean(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
+    return sum(grad / count(input_spec, dims), input_spec, dims)
+
+
+@derivative("amax amin")
+def extreme(grad: Tensor, input: Tensor, dims: Ints, result: Tensor) -> Tensor:
+    chosen = (input == _kept(result, input._spec, dims)) | input.isnan()
+    return _kept(grad, input._spec, dims) / chosen.sum(dims, True) * chosen
+
+
+@derivative("prod")
+def prod(grad: Tensor, input: Tensor, dims: Ints) -> Tensor:
+    """Multiply what is before each element by what is after. Dividing would fail at a zero."""
+    rows = input.flatten() if len(dims) != 1 else input.movedim(dims[0], -1)
+    others = _product_before(rows) * _product_before(rows.flip(-1)).flip(-1)
+    others = others.view(input.shape) if len(dims) != 1 else others.movedim(-1, dims[0])
+    return _kept(grad, input._spec, dims) * others.conj()
+
+
+def _product_before(rows: Tensor) -> Tensor:
+    def shifted(products: Tensor, places: int) -> Tensor:
+        return cat([products.new_ones(products[..., :places].shape), products[..., :-places]], -1)
+
+    products, reach = shifted(rows, 1), 1
+    while reach < rows.size(-1):  # each round doubles how far back the products reach
+        products, reach = products * shifted(products, reach), reach * 2
+    return products
+
+
+@derivative("cumsum")
+def cumsum(grad: Tensor, dim: int) -> Tensor:
+    return grad.flip(dim).cumsum(dim).flip(dim)
+
+
+@derivative("norm")
+def norm(grad: Tensor, input: Tensor, p: float, dims: Ints, result: Tensor) -> Tensor:
+    grad, result = _kept(grad, input._spec, dims), _kept(result, input._spec, dims)
+    if p == 0:
+        return zeros(input._spec)
+    if p == 1:
+        return grad * direction(input)
+    if p == 2:
+        return grad * (input / result).masked_fill(result == 0, 0)
+    slope = direction(input) * (input.abs() / result) ** (p - 1)
+    return grad * slope.masked_fill((input == 0) | (result == 0), 0)
+
+
+@derivative("logsumexp")
+def logsumexp(grad: Tensor, input: Tensor, dims: Ints, result: Tensor) -> Tensor:
+    return _kept(grad, input._spec, dims) * (input - _kept(result, input._spec, dims)).exp().conj()
+
+
+@derivative("softmax")
+def softmax(grad: Tensor, dim: int, result: Tensor) -> Tensor:
+    return result * (grad - (grad * result).sum(dim, True))
+
+
+@derivative("log_softmax")
+def log_softmax(grad: Tensor, dim: int, result: Tensor) -> Tensor:
+    return grad - result.exp() * grad.sum(dim, True)

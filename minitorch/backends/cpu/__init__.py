@@ -1,0 +1,1 @@
+"""The CPU backend, whose kernels are NumPy's. Upstream: ``aten/src/ATen/native/cpu``."""

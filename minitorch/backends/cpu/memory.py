@@ -1,0 +1,70 @@
+"""Tensors in host memory. A CPU tensor's handle is an ndarray with the tensor's strides.
+
+Upstream: ``aten/src/ATen/EmptyTensor.cpp`` and ``c10/core/CPUAllocator.cpp``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
+
+from minitorch.aten.op import OutOfMemoryError
+from minitorch.aten.spec import Spec
+from minitorch.aten.storage import Storage
+from minitorch.core.caching import cached
+from minitorch.core.geometry import Ints
+
+Array = NDArray[Any]
+
+
+class CPUStorage(Storage):
+    """Its ``data`` is a contiguous array of all the bytes, in whatever shape and dtype."""
+
+    def data_ptr(self) -> int:
+        return int(self.data.ctypes.data)
+
+
+def allocate(spec: Spec, new: Callable[..., Array] = np.empty) -> Array:
+    """A new array with the Spec's sizes, strides and dtype."""
+    try:
+        if spec.geometry.is_contiguous:
+            return new(spec.sizes, spec.dtype.numpy)
+        return view(new(spec.geometry.span, spec.dtype.numpy), spec, 0)
+    except MemoryError:
+        nbytes = spec.geometry.span * spec.dtype.itemsize
+        raise OutOfMemoryError(f"can't allocate memory: {spec} needs {nbytes} bytes") from None
+
+
+def adopt(array: Any, spec: Spec) -> Array:
+    """A new array that NumPy arranged as it liked, in the arrangement that the Spec asks for."""
+    if spec.geometry.is_contiguous:
+        return np.asarray(array, order="C")
+    arranged = allocate(spec)
+    arranged[...] = array
+    return arranged
+
+
+def storage_of(array: Array, spec: Spec) -> CPUStorage:
+    """The Storage of a tensor that is not a view: the bytes from its first element to its last."""
+    if not spec.geometry.is_contiguous:
+        cells = array.view(f"V{array.itemsize}")  # as_strided loses a dtype that is not NumPy's
+        array = as_strided(cells, (spec.geometry.span,), (array.itemsize,))
+    storage = CPUStorage(array, array.nbytes, spec.device)
+    if not array.flags.writeable:
+        storage.read_only = True
+    return storage
+
+
+def view(data: Array, spec: Spec, offset: int) -> Array:
+    start = offset * spec.dtype.itemsize if spec.geometry.numel else 0
+    return np.ndarray(spec.sizes, spec.dtype.numpy, data, start, _byte_strides(spec))
+
+
+@cached
+def _byte_strides(spec: Spec) -> Ints | None:
+    strides = tuple(stride * spec.dtype.itemsize for stride in spec.geometry.strides)
+    return None if spec.geometry.is_contiguous else strides

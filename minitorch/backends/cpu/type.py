@@ -1,0 +1,174 @@
+"""CPUType: the primitives for dense tensors in host memory.
+
+Each method takes the arrays out of its tensors, finds a kernel, and makes a tensor of the result.
+
+Upstream: the generated ``CPUType.cpp`` of 1.1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from minitorch.aten.generator import Generator
+from minitorch.aten.op import Op, OutOfRangeError
+from minitorch.aten.spec import Spec
+from minitorch.aten.storage import Storage
+from minitorch.aten.tensor_impl import TensorImpl, make_tensor
+from minitorch.aten.type import Distribution, Type
+from minitorch.backends.cpu import memory, reductions
+from minitorch.backends.cpu.memory import Array, adopt, allocate
+from minitorch.backends.cpu.pointwise import Kernel, in_float32, kernel_for
+from minitorch.core.backend import Backend
+from minitorch.core.caching import cached
+from minitorch.core.device import CPU, Device
+from minitorch.core.geometry import Ints
+from minitorch.core.promotion import Number, accumulation_dtype
+from minitorch.core.quiet import quiet
+from minitorch.core.type_meta import Category, int64
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+
+class CPUType(Type):
+    """A subclass can serve another Backend whose memory is the host's."""
+
+    def __init__(self, backend: Backend = Backend.CPU) -> None:
+        super().__init__(backend)
+
+    def resolve_device(self, device: Device) -> Device:
+        return CPU if device.is_cpu() else device
+
+    def empty(self, spec: Spec) -> Tensor:
+        return make_tensor(spec, allocate(spec))
+
+    def storage(self, input: TensorImpl) -> Storage:
+        if input._storage is None:
+            input._storage = memory.storage_of(input._handle, input._spec)
+        return input._storage
+
+    def from_numpy(self, array: Array, spec: Spec) -> Tensor:
+        return make_tensor(spec, array)
+
+    def to_numpy(self, input: Tensor) -> Array:
+        array: Array = input._handle
+        return array
+
+    def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: Any) -> Tensor:
+        storage = input._storage or self.storage(input)
+        result = make_tensor(spec, memory.view(storage.data, spec, offset))
+        result._storage, result._offset = storage, offset
+        return result
+
+    def copy_(self, target: Tensor, source: Tensor) -> None:
+        to, origin = target._spec.dtype, source._spec.dtype
+        if to is origin:
+            target._handle[...] = source._handle
+        else:
+            drops_imag = origin.is_complex and Category.BOOL < to.category < Category.COMPLEX
+            values = source._handle.real if drops_imag else source._handle
+            quiet().run(target._handle.__setitem__, ..., values)
+
+    def full(self, spec: Spec, value: Number) -> Tensor:
+        if value is False:  # fresh pages are zero already
+            return make_tensor(spec, allocate(spec, np.zeros))
+        out = allocate(spec)
+        quiet().run(out.fill, value)
+        return make_tensor(spec, out)
+
+    def arange(self, spec: Spec) -> Tensor:
+        return make_tensor(
+            spec, allocate(spec, lambda sizes, dtype: np.arange(*sizes, dtype=dtype))
+        )
+
+    def random(self, kind: Distribution, spec: Spec, generator: Generator, high: int) -> Tensor:
+        stream = generator.numpy
+        draw: Any = {
+            "uniform": stream.random,
+            "normal": stream.standard_normal,
+            "integers": lambda sizes, dtype: stream.integers(0, high, sizes, dtype),
+        }[kind]
+        return make_tensor(spec, allocate(spec, draw))
+
+    def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
+        out = allocate(spec)
+        quiet().run(kernel_for(op, spec), input._handle, out)
+        return make_tensor(spec, out)
+
+    def binary(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
+        out = allocate(spec)
+        quiet().run(kernel_for(op, spec), input._handle, other._handle, out)
+        return make_tensor(spec, out)
+
+    def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
+        quiet().run(kernel_for(op, target._spec), target._handle, other._handle, target._handle)
+
+    def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
+        chosen = np.where(condition._handle, input._handle, other._handle)
+        return make_tensor(spec, adopt(chosen, spec))
+
+    def reduce(self, op: Op, input: Tensor, dims: Ints, spec: Spec) -> Tensor:
+        results = quiet().run(reductions.reducer_for(op, input._spec, dims), input._handle)
+        return make_tensor(spec, np.asarray(results, order="C").reshape(spec.sizes))
+
+    def matmul(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
+        out = allocate(spec)
+        quiet().run(_multiplier(input._spec, spec), input._handle, other._handle, out)
+        return make_tensor(spec, out)
+
+    def cumsum(self, input: Tensor, dim: int, spec: Spec) -> Tensor:
+        sums = quiet().run(reductions.cumsum, input._handle, dim, spec.dtype)
+        return make_tensor(spec, adopt(sums, spec))
+
+    def argsort(self, input: Tensor, dim: int, descending: bool, spec: Spec) -> Tensor:
+        values = reductions.widened(input._handle, input._spec.dtype)
+        return make_tensor(spec, adopt(reductions.argsort(values, dim, descending), spec))
+
+    def nonzero(self, mask: Tensor) -> Tensor:
+        (found,) = mask._handle.ravel().nonzero()
+        return make_tensor(mask._spec.with_sizes(found.shape, int64), found)
+
+    def gather(self, op: Op, input: Tensor, dim: int, indices: list[Tensor], spec: Spec) -> Tensor:
+        try:
+            if len(indices) == 1 and input._spec.geometry.is_contiguous:
+                chosen = input._handle.take(indices[0]._handle, dim)
+            else:
+                chosen = input._handle[_key(dim, indices)]
+        except IndexError as error:
+            raise _out_of_range(error) from None
+        return make_tensor(spec, adopt(chosen, spec))
+
+    def scatter_(
+        self, target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool
+    ) -> None:
+        try:
+            if accumulate:
+                quiet().run(np.add.at, target._handle, _key(dim, indices), values._handle)
+            else:
+                target._handle[_key(dim, indices)] = values._handle
+        except IndexError as error:
+            raise _out_of_range(error) from None
+
+    def cat(self, tensors: Sequence[Tensor], dim: int, spec: Spec) -> Tensor:
+        out = allocate(spec)
+        np.concatenate([tensor._handle for tensor in tensors], dim, out)
+        return make_tensor(spec, out)
+
+
+@cached
+def _multiplier(input: Spec, result: Spec) -> Kernel:
+    kernel: Kernel = np.ndarray.dot if len(result.sizes) == 2 else np.matmul
+    if input.sizes[-1] == 1:  # there is nothing to sum, and `dot` would take 0 * NaN for 0
+        kernel = np.multiply
+    return kernel if accumulation_dtype(result.dtype) is result.dtype else in_float32(kernel)
+
+
+def _key(dim: int, indices: list[Tensor]) -> tuple[Any, ...]:
+    return (slice(None),) * dim + tuple([index._handle for index in indices])
+
+
+def _out_of_range(error: IndexError) -> OutOfRangeError:
+    return OutOfRangeError(str(error).replace("axis", "dimension"))

@@ -1,0 +1,198 @@
+"""The operators as functions: ``minitorch.add(x, y)``. Upstream: ``torch._C._VariableFunctions``.
+
+Every name here that has no leading underscore is also a name of ``minitorch``.
+"""
+
+from minitorch.aten import like as _like
+from minitorch.aten import ops as _ops
+from minitorch.aten.function_form import function as _function
+from minitorch.aten.ops.einsum import einsum as _einsum
+from minitorch.aten.tensor import Tensor as _Tensor
+
+
+def is_tensor(value: object) -> bool:
+    """Whether the value is a Tensor or a Variable."""
+    return isinstance(value, _Tensor)
+
+
+# Facts
+
+numel = _function(_Tensor.numel)
+is_floating_point = _function(_Tensor.is_floating_point)
+is_complex = _function(_Tensor.is_complex)
+result_type = _function(_ops.elementwise.result_type)
+broadcast_shapes = _function(_ops.views.broadcast_shapes)
+
+# New tensors
+
+empty_like = _function(_like.empty_like)
+zeros_like = _function(_like.zeros_like)
+ones_like = _function(_like.ones_like)
+full_like = _function(_like.full_like)
+rand_like = _function(_like.rand_like)
+randn_like = _function(_like.randn_like)
+bernoulli = _function(_ops.random.bernoulli)
+multinomial = _function(_ops.random.multinomial)
+clone = _function(_ops.conversion.clone)
+detach = _function(lambda input: input.detach())
+
+# Pointwise
+
+add = _function(_ops.arithmetic.add)
+sub = _function(_ops.arithmetic.sub)
+mul = _function(_ops.arithmetic.mul)
+div = _function(_ops.arithmetic.div)
+floor_divide = _function(_ops.arithmetic.floor_divide)
+remainder = _function(_ops.arithmetic.remainder)
+fmod = _function(_ops.arithmetic.fmod)
+pow = _function(_ops.arithmetic.pow)
+square = _function(_ops.arithmetic.square)
+atan2 = _function(_ops.arithmetic.atan2)
+maximum = _function(_ops.arithmetic.maximum)
+minimum = _function(_ops.arithmetic.minimum)
+lerp = _function(_ops.arithmetic.lerp)
+addcmul = _function(_ops.arithmetic.addcmul)
+addcdiv = _function(_ops.arithmetic.addcdiv)
+neg = _function(_ops.pointwise.neg)
+positive = _function(_ops.pointwise.positive)
+abs = _function(_ops.pointwise.abs)
+sign = _function(_ops.pointwise.sign)
+reciprocal = _function(_ops.pointwise.reciprocal)
+sqrt = _function(_ops.pointwise.sqrt)
+rsqrt = _function(_ops.pointwise.rsqrt)
+exp = _function(_ops.pointwise.exp)
+expm1 = _function(_ops.pointwise.expm1)
+log = _function(_ops.pointwise.log)
+log1p = _function(_ops.pointwise.log1p)
+log2 = _function(_ops.pointwise.log2)
+log10 = _function(_ops.pointwise.log10)
+sin = _function(_ops.pointwise.sin)
+cos = _function(_ops.pointwise.cos)
+tan = _function(_ops.pointwise.tan)
+atan = _function(_ops.pointwise.atan)
+tanh = _function(_ops.pointwise.tanh)
+sigmoid = _function(_ops.pointwise.sigmoid)
+erf = _function(_ops.pointwise.erf)
+relu = _function(_ops.pointwise.relu)
+floor = _function(_ops.pointwise.floor)
+ceil = _function(_ops.pointwise.ceil)
+round = _function(_ops.pointwise.round)
+trunc = _function(_ops.pointwise.trunc)
+conj = _function(_ops.pointwise.conj)
+angle = _function(_ops.pointwise.angle)
+where = _function(_ops.choosing.where)
+masked_fill = _function(_ops.choosing.masked_fill)
+clamp = _function(_ops.choosing.clamp)
+clamp_min = _function(_ops.choosing.clamp_min)
+clamp_max = _function(_ops.choosing.clamp_max)
+nan_to_num = _function(_ops.choosing.nan_to_num)
+relu_ = _function(_Tensor.relu_)
+
+# Comparison
+
+eq = _function(_ops.comparison.eq)
+ne = _function(_ops.comparison.ne)
+lt = _function(_ops.comparison.lt)
+le = _function(_ops.comparison.le)
+gt = _function(_ops.comparison.gt)
+ge = _function(_ops.comparison.ge)
+isnan = _function(_ops.comparison.isnan)
+isinf = _function(_ops.comparison.isinf)
+isfinite = _function(_ops.comparison.isfinite)
+isclose = _function(_ops.comparison.isclose)
+allclose = _function(_ops.comparison.allclose)
+equal = _function(_ops.comparison.equal)
+logical_and = _function(_ops.comparison.logical_and)
+logical_or = _function(_ops.comparison.logical_or)
+logical_xor = _function(_ops.comparison.logical_xor)
+logical_not = _function(_ops.comparison.logical_not)
+bitwise_and = _function(_ops.comparison.bitwise_and)
+bitwise_or = _function(_ops.comparison.bitwise_or)
+bitwise_xor = _function(_ops.comparison.bitwise_xor)
+bitwise_not = _function(_ops.comparison.bitwise_not)
+bitwise_left_shift = _function(_ops.comparison.bitwise_left_shift)
+bitwise_right_shift = _function(_ops.comparison.bitwise_right_shift)
+
+# Reductions
+
+sum = _function(_ops.reductions.sum)
+prod = _function(_ops.reductions.prod)
+mean = _function(_ops.reductions.mean)
+amax = _function(_ops.reductions.amax)
+amin = _function(_ops.reductions.amin)
+argmax = _function(_ops.reductions.argmax)
+argmin = _function(_ops.reductions.argmin)
+any = _function(_ops.reductions.any)
+all = _function(_ops.reductions.all)
+count_nonzero = _function(_ops.reductions.count_nonzero)
+cumsum = _function(_ops.reductions.cumsum)
+var = _function(_ops.statistics.var)
+std = _function(_ops.statistics.std)
+norm = _function(_ops.statistics.norm)
+logsumexp = _function(_ops.statistics.logsumexp)
+softmax = _function(_ops.statistics.softmax)
+log_softmax = _function(_ops.statistics.log_softmax)
+max = _function(_ops.sorting.max)
+min = _function(_ops.sorting.min)
+sort = _function(_ops.sorting.sort)
+argsort = _function(_ops.sorting.argsort)
+topk = _function(_ops.sorting.topk)
+median = _function(_ops.sorting.median)
+unique = _function(_ops.sorting.unique)
+bincount = _function(_ops.sorting.bincount)
+
+# Views
+
+as_strided = _function(_ops.views.as_strided)
+reshape = _function(_ops.views.reshape)
+flatten = _function(_ops.views.flatten)
+unflatten = _function(_ops.views.unflatten)
+squeeze = _function(_ops.views.squeeze)
+unsqueeze = _function(_ops.views.unsqueeze)
+transpose = _function(_ops.views.transpose)
+t = _function(_ops.views.t)
+permute = _function(_ops.views.permute)
+movedim = _function(_ops.views.movedim)
+broadcast_to = _function(_ops.views.broadcast_to)
+diagonal = _function(_ops.views.diagonal)
+real = _function(_ops.views.real)
+imag = _function(_ops.views.imag)
+view_as_real = _function(_ops.views.view_as_real)
+view_as_complex = _function(_ops.views.view_as_complex)
+narrow = _function(_ops.slicing.narrow)
+select = _function(_ops.slicing.select)
+split = _function(_ops.slicing.split)
+chunk = _function(_ops.slicing.chunk)
+unbind = _function(_ops.slicing.unbind)
+
+# Rearranging and indexing
+
+cat = _function(_ops.rearranging.cat)
+stack = _function(_ops.rearranging.stack)
+complex = _function(_ops.rearranging.complex)
+repeat_interleave = _function(_ops.rearranging.repeat_interleave)
+flip = _function(_ops.rearranging.flip)
+roll = _function(_ops.rearranging.roll)
+tril = _function(_ops.rearranging.tril)
+triu = _function(_ops.rearranging.triu)
+diag = _function(_ops.rearranging.diag)
+trace = _function(_ops.rearranging.trace)
+index_put = _function(_ops.indexing.index_put)
+index_select = _function(_ops.gathering.index_select)
+index_add = _function(_ops.gathering.index_add)
+gather = _function(_ops.gathering.gather)
+scatter = _function(_ops.gathering.scatter)
+scatter_add = _function(_ops.gathering.scatter_add)
+masked_select = _function(_ops.gathering.masked_select)
+nonzero = _function(_ops.gathering.nonzero)
+
+# Products, which convert no dtype
+
+matmul = _function(_ops.products.matmul, casts=False)
+mm = _function(_ops.products.mm, casts=False)
+bmm = _function(_ops.products.bmm, casts=False)
+mv = _function(_ops.products.mv, casts=False)
+dot = _function(_ops.products.dot, casts=False)
+addmm = _function(_ops.products.addmm, casts=False)
+outer = _function(_ops.products.outer)
+einsum = _function(_einsum)
