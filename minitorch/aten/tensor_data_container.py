@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 #: A list can hold one row many times, so a few bytes of lists can describe terabytes.
 MAX_ELEMENTS = 2**28
 
-_NUMBERS = (float, int, bool, complex)
+_NUMBERS: tuple[type, ...] = (float, int, bool, complex)
 
 
 class TensorDataContainer:

@@ -41,7 +41,7 @@ class FunctionCtx:
     @property
     def saved_tensors(self) -> tuple[Any, ...]:
         """What ``save_for_backward`` was given."""
-        node = self._node and self._node()
+        node = None if self._node is None else self._node()
         if node is None:
             return tuple(self._to_save)
         if node.saved is None:

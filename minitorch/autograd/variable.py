@@ -103,7 +103,7 @@ class Variable(Tensor):
 
     def set_gradient_edge(self, edge: Edge) -> None:
         """Set ``grad_fn`` and ``output_nr``, which make sense only together."""
-        self._set_link(edge.function and (edge.function, edge.input_nr))
+        self._set_link(None if edge.function is None else (edge.function, edge.input_nr))
 
     def _link_if_tracked(self) -> Link | None:
         if self._base is not None:
@@ -111,7 +111,7 @@ class Variable(Tensor):
         if self._link is not None or not self._tracked:
             return self._link
         accumulator = self.grad_accumulator()
-        return accumulator and (accumulator, 0)
+        return None if accumulator is None else (accumulator, 0)
 
     def _set_link(self, link: Link | None) -> None:
         self._link, self._tracked = link, True
@@ -130,7 +130,7 @@ class Variable(Tensor):
 
     def try_get_grad_accumulator(self) -> AccumulateGrad | None:
         """The accumulator, if one is alive."""
-        return self._accumulator and self._accumulator()
+        return None if self._accumulator is None else self._accumulator()
 
     # Its gradient
 
@@ -314,7 +314,7 @@ class Variable(Tensor):
             self._base = self._frozen = None
         self._take_data(spec.type.alias(data, spec))
 
-    __reduce__, __deepcopy__ = pickling.reduce, pickling.deep_copy  # type: ignore[assignment]
+    __reduce__, __deepcopy__ = pickling.reduce, pickling.deep_copy
 
     def _check_may_export(self, how: str) -> None:
         if self.requires_grad and grad_mode.enabled:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Generator
 from functools import wraps
 from inspect import isgeneratorfunction
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast, overload
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -31,7 +31,11 @@ class _Guard:
 
     mode: bool
 
-    def __new__(cls, function: Any = None) -> Any:
+    @overload
+    def __new__(cls, function: F) -> F: ...  # type: ignore[misc]
+    @overload
+    def __new__(cls, function: bool = ...) -> Self: ...
+    def __new__(cls, function: Any = None, **mode: bool) -> Any:
         guard = super().__new__(cls)
         return guard(function) if callable(function) else guard  # `@no_grad`, with no brackets
 

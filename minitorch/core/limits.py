@@ -20,7 +20,7 @@ class finfo:
         dtype = type or get_default_dtype()
         if not isinstance(dtype, TypeMeta) or dtype.category < Category.FLOATING:
             raise TypeError(f"finfo() needs a floating dtype, not {dtype!r}. Use iinfo().")
-        info = ml_dtypes.finfo(dtype.to_real().numpy)
+        info = ml_dtypes.finfo(dtype.to_real().numpy)  # type: ignore[no-untyped-call]
         self.dtype, self.bits, self.eps = dtype.to_real().name, int(info.bits), float(info.eps)
         self.min, self.max = float(info.min), float(info.max)
         self.tiny = self.smallest_normal = float(info.smallest_normal)

@@ -127,7 +127,7 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
 
 
 # The usual exponents have kernels that are many times as fast as pow's.
-_POWERS: dict[Number, Callable[[Tensor], Tensor]] = {
+_POWERS: dict[Number, Callable[[Any], Tensor]] = {
     0: lambda x: x.new_ones(x.shape),
     1: lambda x: x.clone(),
     2: lambda x: x * x,

@@ -102,7 +102,6 @@ def nan_to_num(
     if not input.dtype.is_floating_point:
         return input.clone()
     largest = finfo(input.dtype).max
-    result: Tensor = where(input.isnan(), nan or 0.0, input)
-    result = where(input == math.inf, largest if posinf is None else posinf, result)
-    result = where(input == -math.inf, -largest if neginf is None else neginf, result)
-    return result
+    result = keep_where(input, input == input, nan or 0.0)
+    result = keep_where(result, input != math.inf, largest if posinf is None else posinf)
+    return keep_where(result, input != -math.inf, -largest if neginf is None else neginf)

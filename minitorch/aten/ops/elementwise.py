@@ -64,7 +64,7 @@ def binary(op: Op, input: Any, other: Any) -> Tensor:
 
 
 @cached
-def plan(op: Op, *operands: Kind) -> tuple[Spec, *tuple[Spec | None, ...]]:
+def plan(op: Op, *operands: Kind) -> tuple[Spec, ...]:
     """The result's Spec, then for each operand the Spec to convert it to, if it needs one."""
     dtype = common_dtype(*operands)
     if op.to_float and Category.NONE < dtype.category < Category.FLOATING:
@@ -73,7 +73,8 @@ def plan(op: Op, *operands: Kind) -> tuple[Spec, *tuple[Spec | None, ...]]:
     check_dtype(op.name, dtype, op.accepts)
     # `half * 1e5` must not round the number to infinity first. A comparison does round it.
     number_as = dtype if op.returns else accumulation_dtype(dtype)
-    return result, *(conversion(operand, result, dtype, number_as) for operand in operands)
+    conversions: Any = (conversion(operand, result, dtype, number_as) for operand in operands)
+    return result, *conversions
 
 
 def kind_of(operand: Operand) -> Kind:

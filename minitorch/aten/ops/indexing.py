@@ -145,7 +145,7 @@ def _resolve(
     dim = dropped = 0
     for item in items:
         if item is Ellipsis:
-            basic, dim, unnamed = basic + [*WHOLE * unnamed], dim + unnamed, 0
+            basic, dim, unnamed = [*basic, *WHOLE * unnamed], dim + unnamed, 0
         elif type(item) is int:
             basic, dropped = [*basic, item], dropped + 1
         elif type(item) is bool:  # a new dimension, of which all or nothing is chosen

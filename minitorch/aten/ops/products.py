@@ -43,7 +43,8 @@ def _plan(input: Spec, other: Spec) -> Spec:
     (*batch, rows, inner), (*other_batch, other_inner, columns) = input.sizes, other.sizes
     if inner != other_inner:
         raise RuntimeError(
-            f"mat1 and mat2 shapes cannot be multiplied ({rows}x{inner} and {other_inner}x{columns})"
+            "mat1 and mat2 shapes cannot be multiplied "
+            f"({rows}x{inner} and {other_inner}x{columns})"
         )
     leader = other if other.type.layout() is Layout.Sparse else input
     return leader.with_sizes((*broadcast_sizes(tuple(batch), tuple(other_batch)), rows, columns))
@@ -116,7 +117,7 @@ def outer(input: Tensor, vec2: Tensor) -> Tensor:
 def addmm(
     input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
-    """``beta * input + alpha * (mat1 @ mat2)``. If ``beta`` is 0, even a NaN in input is ignored."""
+    """``beta * input + alpha * (mat1 @ mat2)``. With a ``beta`` of 0, even NaN is ignored."""
     product = mm(mat1, mat2)
     _check_addend(input._spec, product._spec)
     if alpha != 1:

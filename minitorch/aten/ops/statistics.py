@@ -50,7 +50,7 @@ def var(
 ) -> Tensor:
     """The variance, which divides by ``n - correction``. The correction is 1 unless given."""
     deviations, dims, freedom = _deviations(input, dim, unbiased, correction)
-    squares = (deviations * deviations.conj()).real
+    squares: Tensor = (deviations * deviations.conj()).real
     return (squares.sum(dims, keepdim) / freedom).to(input.dtype.to_real())
 
 

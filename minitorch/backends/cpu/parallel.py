@@ -48,7 +48,7 @@ def _pool(workers: int, process: int) -> Executor:
 
 
 def parallel_for(length: int, elements: int, body: Callable[[slice], object]) -> None:
-    """Call ``body`` on slices that cover ``range(length)``, a job of so many ``elements`` in all."""
+    """Call ``body`` on slices that cover ``range(length)``, a job of so many ``elements``."""
     count = max(1, min(_threads, length, elements // GRAIN))
     own, *others = (
         slice(*ends) for ends in pairwise(length * i // count for i in range(count + 1))

@@ -103,7 +103,7 @@ def _ones(count: int, dtype: np.dtype[Any]) -> Array:
     return np.ones(count, dtype)
 
 
-def cumsum(x: Array, dim: int, dtype: TypeMeta) -> Array:
+def cumsum(x: Array, dim: int, dtype: TypeMeta) -> Any:
     return np.cumsum(x, dim, _exact(dtype).numpy).astype(dtype.numpy, copy=False)
 
 
