@@ -11,7 +11,8 @@ import threading
 from collections import defaultdict
 from typing import NoReturn
 
-from minitorch.backends.cuda.driver import Driver, OutOfMemoryError
+from minitorch.aten.op import OutOfMemoryError
+from minitorch.backends.cuda.driver import Driver
 
 
 class Block:

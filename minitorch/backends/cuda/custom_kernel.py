@@ -14,7 +14,6 @@ from operator import index
 from typing import NamedTuple
 
 from minitorch.aten.tensor import Tensor
-
 from minitorch.backends.cuda import runtime
 from minitorch.backends.cuda.driver import Dim3
 from minitorch.core import type_meta

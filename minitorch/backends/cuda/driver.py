@@ -18,10 +18,6 @@ Dim3: TypeAlias = tuple[int, int, int]
 Launcher: TypeAlias = Callable[[Dim3, Dim3, bytes], None]
 
 
-class OutOfMemoryError(RuntimeError):
-    """The device has no room for a tensor. Nothing was changed, so the program can go on."""
-
-
 class Driver(ABC):
     """One device. Addresses are plain integers, and any thread may call any method."""
 
