@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Spec:
     """Immutable, interned by ``make_spec``, and hashed by identity."""
 
-    __slots__ = ("device", "dtype", "geometry", "sizes", "type")
+    __slots__ = ("byte_strides", "device", "dtype", "geometry", "sizes", "type")
 
     def __init__(self, type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -> None:
         self.type = type
@@ -32,6 +32,7 @@ class Spec:
         self.device = device
         self.geometry = geometry
         self.sizes = geometry.sizes
+        self.byte_strides = tuple([stride * dtype.itemsize for stride in geometry.strides])
 
     def with_type(self, type: Type) -> Spec:
         return make_spec(type, self.dtype, self.device, self.geometry)

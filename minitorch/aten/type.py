@@ -29,6 +29,7 @@ from minitorch.core.device import Device, DeviceType
 from minitorch.core.geometry import Ints
 from minitorch.core.layout import Layout
 from minitorch.core.promotion import Number
+from minitorch.core.removed import removed
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -59,6 +60,8 @@ class Type:
 
     def is_defined(self) -> bool:
         return self._backend is not Backend.Undefined
+
+    scalar_type = removed("one Type serves every dtype, so ask the tensor for its scalar_type()")
 
     def is_variable(self) -> bool:
         return False

@@ -26,7 +26,7 @@ class AccumulateGrad(Node):
     takes_sparse = True
 
     def __init__(self, variable: Variable) -> None:
-        super().__init__((), (variable._spec,))
+        Node.__init__(self, (), (variable._spec,))
         self.variable = variable
         self.hooks = variable._leaf_hooks
 

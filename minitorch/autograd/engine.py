@@ -57,8 +57,9 @@ class GraphTask:
         if self.wanted is not None and node not in self.wanted:
             return
         try:
-            for hook in tuple(node.hooks) if node.hooks else ():
-                hook(grads)
+            if node.hooks:
+                for hook in tuple(node.hooks):  # a hook may remove itself
+                    hook(grads)
             if self.wanted is not None and not self._capture(node, grads, self.wanted):
                 return
             results = node.apply(grads, self.wanted)
@@ -80,8 +81,8 @@ class GraphTask:
         return any(link and link[0] in wanted for link in node.links)
 
     def _send(self, links: Sequence[Link | None], grads: Gradients) -> None:
-        for link, grad in zip(links, grads):
-            if link is None or grad is None:
+        for position, link in enumerate(links):
+            if link is None or (grad := grads[position]) is None:
                 continue
             node, input_nr = link
             expected = node.specs[input_nr]

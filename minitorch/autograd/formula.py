@@ -10,13 +10,14 @@ Upstream: ``tools/autograd/derivatives.yaml``, and the Node classes that are gen
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from inspect import signature
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from minitorch.aten.op import Op, UnsupportedError
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.node import Gradients, Link, Node, Wanted
+from minitorch.autograd.node import Edge, Gradients, Link, Node, Wanted
 from minitorch.autograd.saved_variable import SavedVariable, freed_error
 from minitorch.core.caching import cached, forget_decisions
 
@@ -38,8 +39,10 @@ def derivative(operators: str, input: str = "input") -> Callable[[F], F]:
     return register
 
 
-class Formula(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Formula:
     function: Callable[..., Tensor]
+    is_known: bool
     #: What it asks for, as names and as places in ``(*arguments, input_spec, result)``.
     names: tuple[str, ...]
     places: tuple[int, ...]
@@ -56,72 +59,85 @@ def _formula(op: Op, input: str) -> Formula:
     )
     if unknown := set(names) - set(known):
         raise TypeError(f"a derivative of {op.name} asks for {unknown}, but there is only {known}")
-    return Formula(function, names, tuple(map(known.index, names)))
+    return Formula(function, function is not missing, names, tuple(map(known.index, names)))
+
+
+class _SavedList:
+    def __init__(self, variables: list[Any]) -> None:
+        self.items = [SavedVariable(variable, False) for variable in variables]
+
+    def unpack(self, node: Node) -> list[Any]:
+        return [item.unpack(node) for item in self.items]
 
 
 class OperatorBackward(Node):
     """The Node of an operator in the table. It saves only what the needed formulas ask for."""
 
+    #: One for each of the operator's parameters, as ``links`` has.
     formulas: Sequence[Formula]
+    has_saved = False
 
-    def __init__(self, arguments: Sequence[Any], result: Any) -> None:
-        links: list[Link | None] = []
-        self.calls: list[tuple[Formula, list[Any]] | None] | None = []
-        self.has_saved = False
+    def __init__(
+        self, links: Sequence[Link | None], arguments: tuple[Any, ...], result: Any
+    ) -> None:
+        Node.__init__(self, links, (result._spec,))
+        #: For each argument that needs a gradient: its position, and its formula's operands.
+        self.calls: list[tuple[int, list[Any]]] = []
         available = (*arguments, arguments[0]._spec, result)
-        for argument, formula in zip(arguments, self.formulas):
-            if not isinstance(argument, Tensor):
-                continue
-            link = argument._link_if_tracked()  # type: ignore[attr-defined]
-            links.append(link)
+        for position, link in enumerate(links):
             if link is None:
-                self.calls.append(None)
-            else:
-                operands = [self._save(available[place], result) for place in formula.places]
-                self.calls.append((formula, operands))
-        outputs = result if type(result) is tuple else (result,)
-        super().__init__(links, [output._spec for output in outputs])
-
-    def _save(self, value: Any, result: Tensor) -> Any:
-        if type(value) is list:
-            return [self._save(item, result) for item in value]
-        if not isinstance(value, Tensor):
-            return value
-        self.has_saved = True
-        return SavedVariable(value, value is result)  # type: ignore[arg-type]
-
-    def _unpack(self, value: Any) -> Any:
-        if type(value) is list:
-            return [self._unpack(item) for item in value]
-        return value.unpack(self) if type(value) is SavedVariable else value
+                continue
+            operands = []
+            for place in self.formulas[position].places:
+                value = available[place]
+                if isinstance(value, Tensor):
+                    value, self.has_saved = SavedVariable(value, value is result), True  # type: ignore[arg-type]
+                elif type(value) is list and value and isinstance(value[0], Tensor):
+                    value, self.has_saved = _SavedList(value), True
+                operands.append(value)
+            self.calls.append((position, operands))
 
     def apply(self, grads: Gradients, wanted: Wanted) -> Gradients:
-        if self.calls is None:
+        if not self.calls:
             raise freed_error(self)
-        results: list[Tensor | None] = []
-        for call, link in zip(self.calls, self.links):
-            if call is None or link is None or (wanted is not None and link[0] not in wanted):
-                results.append(None)
-            else:
-                formula, operands = call
-                results.append(formula.function(grads[0], *map(self._unpack, operands)))
+        results: list[Tensor | None] = [None] * len(self.links)
+        for position, operands in self.calls:
+            if wanted is None or self.links[position][0] in wanted:  # type: ignore[index]
+                values = [grads[0]]
+                for value in operands:
+                    saved = type(value) is SavedVariable or type(value) is _SavedList
+                    values.append(value.unpack(self) if saved else value)
+                results[position] = self.formulas[position].function(*values)
         return results
-
-    def saved_variables(self) -> dict[str, SavedVariable]:
-        named: dict[str, Any] = {}
-        for formula, operands in filter(None, self.calls or ()):
-            for name, value in zip(formula.names, operands):
-                items = enumerate(value) if type(value) is list else ()
-                named |= {name: value} | {f"{name}[{i}]": item for i, item in items}
-        return {name: value for name, value in named.items() if type(value) is SavedVariable}
 
     def release(self) -> None:
         if self.has_saved:
-            self.calls = None
+            self.calls = []
+
+    def saved_variables(self) -> dict[str, SavedVariable]:
+        named = {}
+        for position, operands in self.calls:
+            for name, value in zip(self.formulas[position].names, operands):
+                if type(value) is SavedVariable:
+                    named[name] = value
+                elif type(value) is _SavedList:
+                    named |= {f"{name}[{i}]": item for i, item in enumerate(value.items)}
+        return named
+
+    @property
+    def next_functions(self) -> tuple[Edge, ...]:
+        pairs = zip(super().next_functions, self.formulas)
+        return tuple(edge for edge, formula in pairs if formula.is_known or edge.is_valid())
 
 
 class MultiOutputBackward(OperatorBackward):
     """Its formulas take a list of gradients, with zeros for the outputs that were not used."""
+
+    def __init__(
+        self, links: Sequence[Link | None], arguments: tuple[Any, ...], results: Any
+    ) -> None:
+        super().__init__(links, arguments, results[0])
+        self.specs = [result._spec for result in results]
 
     def apply(self, grads: Gradients, wanted: Wanted) -> Gradients:
         filled: Any = [zeros(s) if grad is None else grad for grad, s in zip(grads, self.specs)]

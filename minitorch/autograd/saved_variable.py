@@ -39,9 +39,9 @@ class SavedVariable:
     __slots__ = ("output_nr", "variable", "version")
 
     def __init__(self, variable: Variable, is_output: bool) -> None:
-        self.output_nr = variable.output_nr if is_output else None
+        self.output_nr = None
         if is_output:  # the Node holds this, so to hold the Node in turn would be a cycle
-            variable = _without_history(variable)
+            self.output_nr, variable = variable.output_nr, _without_history(variable)
         self.variable = variable
         self.version = 0 if variable._counter is None else variable._counter.value
 

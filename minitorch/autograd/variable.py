@@ -21,7 +21,7 @@ from minitorch.autograd.node import Edge, Link, Node
 from minitorch.autograd.saved_variable import VariableVersion
 from minitorch.autograd.view_history import CopySlices, Window
 from minitorch.core.grad_mode import enable_grad, grad_mode
-from minitorch.core.type_meta import Category
+from minitorch.core.removed import removed
 
 V = TypeVar("V", bound="Variable")
 
@@ -46,6 +46,8 @@ class Variable(Tensor):
     #: For a view whose history cannot be made again: how it came to be.
     _frozen: str | None = None
 
+    get = removed("since #5127 its fields are hidden, so use grad_fn, gradient_edge() and the like")
+
     # Its place in the graph
 
     @property
@@ -65,7 +67,7 @@ class Variable(Tensor):
         """Ask for this leaf's gradient, or stop asking."""
         if not isinstance(requires_grad, bool):
             raise TypeError(f"requires_grad must be a bool, not {type(requires_grad).__name__}")
-        if requires_grad and self._spec.dtype.category < Category.FLOATING:
+        if requires_grad and not self._spec.dtype.is_inexact:
             raise RuntimeError(
                 "Only Tensors of floating point and complex dtype can require gradients, not "
                 f"{self.dtype}. Write 1.0 for 1, or call .float()."
@@ -108,7 +110,7 @@ class Variable(Tensor):
     def _link_if_tracked(self) -> Link | None:
         if self._base is not None:
             self._follow_base()
-        if self._link is not None or not self._tracked:
+        if self._link is not None:
             return self._link
         accumulator = self.grad_accumulator()
         return None if accumulator is None else (accumulator, 0)
@@ -122,11 +124,13 @@ class Variable(Tensor):
         """The Node that fills this leaf's ``grad``. It lives as long as some graph holds it."""
         if self._link is not None:
             raise RuntimeError("only a leaf has an accumulator: use gradient_edge()")
+        if not (self._requires_grad or self.requires_grad):
+            return None
         accumulator = self.try_get_grad_accumulator()
-        if accumulator is None and self.requires_grad:
+        if accumulator is None:
             accumulator = AccumulateGrad(self)
             self._accumulator = ref(accumulator)
-        return accumulator if self.requires_grad else None
+        return accumulator
 
     def try_get_grad_accumulator(self) -> AccumulateGrad | None:
         """The accumulator, if one is alive."""
@@ -304,7 +308,7 @@ class Variable(Tensor):
         """Take another tensor's memory, shape, dtype and device, and keep the autograd state."""
         if not isinstance(data, Tensor):
             raise TypeError(f"Variable data has to be a tensor, but got {type(data).__name__}")
-        if self.requires_grad and data.dtype.category < Category.FLOATING:
+        if self.requires_grad and not data.dtype.is_inexact:
             raise RuntimeError("data set to a tensor that requires gradients must be floating")
         spec = data._spec.with_type(self._spec.type.to_backend(data._spec.type.backend()))
         if spec.like() is not self._spec.like():

@@ -25,7 +25,7 @@ from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Distribution, Type
 from minitorch.autograd.derivatives.moving import CatBackward0
 from minitorch.autograd.formula import DERIVATIVES, MultiOutputBackward, node_class
-from minitorch.autograd.node import Edge
+from minitorch.autograd.node import Edge, Link
 from minitorch.autograd.saved_variable import SavedVariable
 from minitorch.autograd.variable import Variable
 from minitorch.core.backend import Backend
@@ -33,7 +33,6 @@ from minitorch.core.device import Device
 from minitorch.core.geometry import Ints
 from minitorch.core.grad_mode import grad_mode, no_grad
 from minitorch.core.promotion import Number
-from minitorch.core.type_meta import Category
 
 # Every tensor that reaches this layer is a Variable, since a plan refuses a mixture.
 # A type checker cannot know that, and a cast would cost a call.
@@ -47,18 +46,36 @@ SCATTER_ = Op(
 )
 
 
+def links_of(arguments: Sequence[object]) -> list[Link | None] | None:
+    """Where each argument's gradient goes, or None if there is nothing to record."""
+    if not grad_mode.enabled:
+        return None
+    links = []
+    for argument in arguments:
+        tracked = isinstance(argument, Variable) and argument._tracked
+        links.append(argument._link_if_tracked() if tracked else None)  # type: ignore[attr-defined]
+    return links if any(links) else None
+
+
 def needs_history(*operands: object) -> bool:
-    if grad_mode.enabled:
-        for operand in operands:
-            if isinstance(operand, Variable) and operand._tracked and operand.requires_grad:
-                return True
-    return False
+    return grad_mode.enabled and any(x.requires_grad for x in operands if isinstance(x, Variable))
 
 
-def record(op: Op, result: AnyVariable, *arguments: Any) -> None:
+def record(op: Op, result: AnyVariable, arguments: tuple[Any, ...]) -> None:
     """Give the result a Node, if it can have a gradient and an argument needs one."""
-    if result._spec.dtype.category >= Category.FLOATING and needs_history(*arguments):
-        result._link, result._tracked = (node_class(op)(arguments, result), 0), True
+    if result._spec.dtype.is_inexact and (links := links_of(arguments)):
+        result._link = (node_class(op)(links, arguments, result), 0)
+        result._tracked = True
+
+
+def _record_views(op: Op, views: tuple[AnyVariable, ...], arguments: tuple[Any, ...]) -> None:
+    """Give several views of the first argument one Node between them."""
+    links = links_of(arguments) if views else None
+    node = links and node_class(op, MultiOutputBackward)(links, arguments, views)
+    for output_nr, view in enumerate(views):
+        view._link = (node, output_nr) if node else None
+        view._frozen = "is one of several that a function returned" if node else None
+        view._become_view_of(arguments[0])
 
 
 class VariableType(Type):
@@ -83,47 +100,47 @@ class VariableType(Type):
 
     def unary(self, op: Op, input: AnyVariable, spec: Spec) -> Tensor:
         result = self.base.front.unary(op, input, spec)
-        if input._tracked:
-            record(op, result, input)
+        if input._tracked and grad_mode.enabled:
+            record(op, result, (input,))
         return result
 
     def binary(self, op: Op, input: AnyVariable, other: AnyVariable, spec: Spec) -> Tensor:
         result = self.base.front.binary(op, input, other, spec)
-        if input._tracked or other._tracked:
-            record(op, result, input, other)
+        if (input._tracked or other._tracked) and grad_mode.enabled:
+            record(op, result, (input, other))
         return result
 
     def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
         result = self.base.front.where(condition, input, other, spec)
-        record(WHERE, result, input, other, condition)
+        record(WHERE, result, (input, other, condition))
         return result
 
     def reduce(self, op: Op, input: AnyVariable, dims: Ints, spec: Spec) -> Tensor:
         result = self.base.front.reduce(op, input, dims, spec)
-        if input._tracked:
-            record(op, result, input, dims)
+        if input._tracked and grad_mode.enabled:
+            record(op, result, (input, dims))
         return result
 
     def matmul(self, op: Op, input: AnyVariable, other: AnyVariable, spec: Spec) -> Tensor:
         result = self.base.front.matmul(op, input, other, spec)
-        if input._tracked or other._tracked:
-            record(op, result, input, other)
+        if (input._tracked or other._tracked) and grad_mode.enabled:
+            record(op, result, (input, other))
         return result
 
     def cumsum(self, input: Tensor, dim: int, spec: Spec) -> Tensor:
         result = self.base.front.cumsum(input, dim, spec)
-        record(CUMSUM, result, input, dim)
+        record(CUMSUM, result, (input, dim))
         return result
 
     def gather(self, op: Op, input: Tensor, dim: int, indices: list[Tensor], spec: Spec) -> Tensor:
         result = self.base.front.gather(op, input, dim, indices, spec)
-        record(op, result, input, dim, indices)
+        record(op, result, (input, dim, indices))
         return result
 
     def copy(self, op: Op, input: AnyVariable, spec: Spec) -> Tensor:
         result = self.base.front.copy(op, input, spec)
-        if input._tracked:
-            record(op, result, input)
+        if input._tracked and grad_mode.enabled:
+            record(op, result, (input,))
         return result
 
     def cat(self, tensors: Sequence[AnyVariable], dim: int, spec: Spec) -> Tensor:
@@ -137,40 +154,31 @@ class VariableType(Type):
         result: AnyVariable = self.base.front.as_strided(op, input, spec, offset, how)
         if result._storage is not None:  # a sparse transpose is no view
             result._become_view_of(input)
-        if input._tracked:
-            record(op, result, input, how)
+        if input._tracked and grad_mode.enabled:
+            record(op, result, (input, how))
         return result  # type: ignore[no-any-return]
 
     def composite(self, op: Op, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         """One Node for the whole composition, if the table has its derivative."""
         if op.name not in DERIVATIVES:
             return function(*arguments)
-        recording, outer = needs_history(*arguments), grad_mode.enabled
-        grad_mode.enabled = False
+        outer, grad_mode.enabled = grad_mode.enabled, False
         try:
             result = self.base.front.composite(op, function, arguments)
         finally:
             grad_mode.enabled = outer
         if type(result) is tuple:
-            node = recording and node_class(op, MultiOutputBackward)(arguments, result)
-            for output_nr, view in enumerate(result):
-                view._link = (node, output_nr) if node else None
-                view._frozen = "is one of several that a function returned" if node else None
-                view._become_view_of(arguments[0])
+            _record_views(op, result, arguments)
             return result
-        for argument in arguments:
-            if result is argument or (result._base is not None and result._base is argument):
-                result = result.detach()
-        if result._base is not None:  # a view of a temporary, which is no view to the caller
-            result._base = result._frozen = None
-        if recording and result._spec.dtype.category >= Category.FLOATING:
-            result._link, result._tracked = (node_class(op)(arguments, result), 0), True
+        if result._tracked or result is arguments[0]:
+            result = result.detach()  # whatever it was inside, to the caller it is new
+        record(op, result, arguments)
         return result
 
     # Primitives that write
 
     def binary_(self, op: Op, target: AnyVariable, other: AnyVariable) -> None:
-        if (target._tracked or other._tracked) and needs_history(target, other):
+        if (target._tracked or other._tracked) and links_of((target, other)):
             spec = target._spec.like()
             self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
         else:
@@ -191,9 +199,9 @@ class VariableType(Type):
     ) -> None:
         """A write whose derivative needs neither the old values nor the new."""
         target, node = arguments[0], None
-        if needs_history(*arguments) and target._spec.dtype.category >= Category.FLOATING:
+        if target._spec.dtype.is_inexact and (links := links_of(arguments)):
             target._check_may_rebase()
-            node = node_class(op)(arguments, target)
+            node = node_class(op)(links, arguments, target)
         write(*operands)
         target.bump_version()
         if node is not None:
@@ -211,7 +219,7 @@ class VariableType(Type):
             old: AnyVariable = clone(target)
         old._set_link(target._link_if_tracked())
         result: AnyVariable = function(old)
-        if result._link is None or target._spec.dtype.category < Category.FLOATING:
+        if result._link is None or not target._spec.dtype.is_inexact:
             self.copy_(target, result)
             return
         self.base.front.copy_(target, result)

@@ -38,7 +38,7 @@ class Backend(Enum):
                 f"cannot compare Backend.{self.name} with DeviceType.{other.name}: compare with "
                 "a Backend, or compare device_type() with the DeviceType"
             )
-        return self is other
+        return self is other or NotImplemented
 
     __hash__ = object.__hash__
 

@@ -11,14 +11,9 @@ conversions that 1.1.0 added.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from minitorch.core.backend import (
-    Backend,
-    backend_to_cpu,
-    backend_to_cuda,
-    backend_to_device_type,
-    backend_to_layout,
-)
+from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout
 from minitorch.core.device import DeviceType
 from minitorch.core.layout import Layout
 from minitorch.core.scalar_type import ScalarType, check_scalar_type
@@ -71,11 +66,12 @@ class DeprecatedTypeProperties:
         return get_deprecated_type_properties(self._backend, scalar_type)
 
     def cpu(self) -> DeprecatedTypeProperties:
-        return self.to_backend(backend_to_cpu(self._backend))
+        """Always dense, as upstream's is. The old Type kept its layout."""
+        return self.to_backend(Backend.CPU)
 
     def cuda(self) -> DeprecatedTypeProperties:
         """Only a name, so it needs no GPU."""
-        return self.to_backend(backend_to_cuda(self._backend))
+        return self.to_backend(Backend.CUDA)
 
     def options(self) -> TensorOptions:
         return TensorOptions(self._scalar_type).device(self.device_type()).layout(self.layout())
@@ -84,6 +80,15 @@ class DeprecatedTypeProperties:
         return f"{self._backend}{self._scalar_type}Type" if self.is_defined() else "UndefinedType"
 
     __repr__ = to_string
+
+    if not TYPE_CHECKING:  # or a type checker would allow any name
+
+        def __getattr__(self, name):
+            raise AttributeError(
+                f"type() has no {name}: since #17991 it has no operators or factories. Call a "
+                "method of the tensor, such as element_size(), or a factory, such as from_blob().",
+                name=name,
+            )
 
 
 # One object for each pair, so that `type()` can return a reference and callers can group by it.

@@ -13,6 +13,8 @@ import re
 from enum import StrEnum
 from operator import index as as_index
 
+from minitorch.core.removed import removed
+
 
 class DeviceType(StrEnum):
     """A kind of hardware. Each member equals its string, so ``d.type == "cpu"``."""
@@ -64,6 +66,8 @@ class Device:
 
     def is_cuda(self) -> bool:
         return self._type is DeviceType.CUDA
+
+    backend_to_type = removed("since #10478, call backend_to_device_type()")
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Device):

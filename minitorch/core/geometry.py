@@ -163,6 +163,11 @@ def wrap_dims(dims: int | Sequence[int], ndim: int) -> Ints:
 
 def int_tuple(arguments: tuple[Any, ...]) -> Ints:
     """Read ``f(2, 3)`` and ``f((2, 3))`` alike."""
-    if len(arguments) == 1 and isinstance(arguments[0], (tuple, list)):
-        return tuple(map(as_index, arguments[0]))
+    for argument in arguments:
+        if type(argument) is not int:
+            break
+    else:
+        return arguments
+    if len(arguments) == 1 and isinstance(argument, (tuple, list)):
+        return tuple(map(as_index, argument))
     return tuple(map(as_index, arguments))

@@ -37,6 +37,7 @@ class TypeMeta:
         "category",
         "is_complex",
         "is_floating_point",
+        "is_inexact",
         "itemsize",
         "name",
         "numpy",
@@ -51,6 +52,7 @@ class TypeMeta:
         self.category = category
         self.is_floating_point = category is Category.FLOATING
         self.is_complex = category is Category.COMPLEX
+        self.is_inexact = category >= Category.FLOATING  # and so it can have a gradient
         self._scalar_type = scalar_type
         _BY_NUMPY[self.numpy] = self
 

@@ -6,7 +6,15 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.op import FLOATING, INEXACT, NUMERIC, ORDERED, REAL, Op, check_dtype, composite
-from minitorch.aten.ops.elementwise import BINARY, Kind, binary, common_dtype, kind_of, result_type
+from minitorch.aten.ops.elementwise import (
+    BINARY,
+    Kind,
+    binary,
+    common_dtype,
+    kind_of,
+    plan,
+    result_type,
+)
 from minitorch.aten.ops.in_place import binary_
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
@@ -35,34 +43,26 @@ _DIVISIONS = {None: DIV, "floor": FLOOR_DIVIDE, "trunc": TRUNC_DIVIDE}
 
 def add(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     """``input + alpha * other``."""
-    return binary(ADD, input, other if alpha == 1 else _scaled(input, other, alpha))
+    return binary(ADD, input, other if alpha == 1 else _scaled(ADD, input, other, alpha))
 
 
 def add_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
     """``add``, in place."""
-    return binary_(ADD, self, other if alpha == 1 else _scaled(self, other, alpha))
+    return binary_(ADD, self, other if alpha == 1 else _scaled(ADD, self, other, alpha))
 
 
 def sub(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     """``input - alpha * other``."""
-    _check_no_bool(kind_of(input), kind_of(other))
-    return binary(SUB, input, other if alpha == 1 else _scaled(input, other, alpha))
+    return binary(SUB, input, other if alpha == 1 else _scaled(SUB, input, other, alpha))
 
 
 def sub_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
     """``sub``, in place."""
-    _check_no_bool(self._spec, kind_of(other))
-    return binary_(SUB, self, other if alpha == 1 else _scaled(self, other, alpha))
+    return binary_(SUB, self, other if alpha == 1 else _scaled(SUB, self, other, alpha))
 
 
-@cached
-def _check_no_bool(*operands: Kind) -> None:
-    if any(common_dtype(operand) is bool_ for operand in operands):
-        raise RuntimeError("Subtraction with a bool is not supported. Use `^` or `~` on masks.")
-
-
-def _scaled(input: Operand, other: Operand, alpha: Number) -> Operand:
-    dtype = _scaling_dtype(kind_of(input), kind_of(other), type(alpha))
+def _scaled(op: Op, input: Operand, other: Operand, alpha: Number) -> Operand:
+    dtype = _scaling_dtype(op, kind_of(input), kind_of(other), type(alpha))
     alpha = bool(alpha) if dtype is bool_ else alpha
     if isinstance(other, TensorImpl):
         return binary(MUL, other if other._spec.dtype is dtype else other.to(dtype), alpha)
@@ -70,8 +70,8 @@ def _scaled(input: Operand, other: Operand, alpha: Number) -> Operand:
 
 
 @cached
-def _scaling_dtype(input: Kind, other: Kind, alpha: type) -> TypeMeta:
-    dtype = common_dtype(input, other)
+def _scaling_dtype(op: Op, input: Kind, other: Kind, alpha: type) -> TypeMeta:
+    dtype = plan(op, input, other)[0].dtype
     if number_dtype(alpha).category > max(dtype.category, Category.INTEGER):
         raise RuntimeError(f"for {dtype} operands, alpha must not be a {alpha.__name__}")
     return dtype

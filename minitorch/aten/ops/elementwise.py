@@ -27,7 +27,7 @@ from minitorch.core.promotion import (
     number_dtype,
     promote_ranked,
 )
-from minitorch.core.type_meta import Category, TypeMeta
+from minitorch.core.type_meta import Category, TypeMeta, bool_
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -70,6 +70,8 @@ def plan(op: Op, *operands: Kind) -> tuple[Spec, ...]:
     if op.to_float and Category.NONE < dtype.category < Category.FLOATING:
         dtype = get_default_dtype()
     result = result_spec(op.returns(dtype) if op.returns else dtype, *operands)
+    if op.name == "sub" and bool_ in map(common_dtype, operands):
+        raise RuntimeError("Subtraction with a bool is not supported. Use `^` or `~` on masks.")
     check_dtype(op.name, dtype, op.accepts)
     # `half * 1e5` must not round the number to infinity first. A comparison does round it.
     number_as = dtype if op.returns else accumulation_dtype(dtype)

@@ -11,8 +11,6 @@ from math import prod as product_of
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from minitorch.aten.op import (
-    INEXACT,
-    INTEGRAL,
     ORDERED,
     Op,
     UnsupportedError,
@@ -64,7 +62,7 @@ def numpy_names(function: F) -> F:
 
 def reduce(op: Op, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     """Apply a reducing primitive. No dimension named means all of them."""
-    dims, spec = _plan(op, input._spec, tuple(dim) if isinstance(dim, list) else dim, keepdim)
+    dims, spec = _plan(op, input._spec, tuple(dim) if type(dim) is list else dim, keepdim)
     return spec.type.front.reduce(op, input, dims, spec)
 
 
@@ -82,7 +80,7 @@ def _plan(op: Op, input: Spec, dim: int | Ints | None, keepdim: bool) -> tuple[I
 
 
 def reduced_dims(input: Spec, dim: Dims) -> Ints:
-    return _reduced_dims(len(input.sizes), tuple(dim) if isinstance(dim, list) else dim)
+    return _reduced_dims(len(input.sizes), tuple(dim) if type(dim) is list else dim)
 
 
 @cached
@@ -97,9 +95,9 @@ def count(input: Spec, dims: Ints) -> int:
 
 
 def _summable(input: Tensor, dtype: DtypeLike | None) -> Tensor:
-    if dtype is None:
-        return input.long() if input._spec.dtype.category in INTEGRAL else input
-    return input.to(dtype)
+    if dtype is not None:
+        return input.to(dtype)
+    return input if input._spec.dtype.is_inexact or not input._spec.dtype.category else input.long()
 
 
 @numpy_names
@@ -124,7 +122,7 @@ def mean(
 ) -> Tensor:
     """The average of a floating or complex tensor."""
     input = input if dtype is None else input.to(dtype)
-    if input._spec.dtype.category not in INEXACT:
+    if not input._spec.dtype.is_inexact:
         raise RuntimeError(
             f"mean() needs a floating dtype, not {input.dtype}. Call .float() first."
         )

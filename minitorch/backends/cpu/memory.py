@@ -15,8 +15,6 @@ from numpy.typing import NDArray
 from minitorch.aten.op import OutOfMemoryError
 from minitorch.aten.spec import Spec
 from minitorch.aten.storage import Storage
-from minitorch.core.caching import cached
-from minitorch.core.geometry import Ints
 
 Array = NDArray[Any]
 
@@ -61,10 +59,4 @@ def storage_of(array: Array, spec: Spec) -> CPUStorage:
 
 def view(data: Array, spec: Spec, offset: int) -> Array:
     start = offset * spec.dtype.itemsize if spec.geometry.numel else 0
-    return np.ndarray(spec.sizes, spec.dtype.numpy, data, start, _byte_strides(spec))
-
-
-@cached
-def _byte_strides(spec: Spec) -> Ints | None:
-    strides = tuple(stride * spec.dtype.itemsize for stride in spec.geometry.strides)
-    return None if spec.geometry.is_contiguous else strides
+    return np.ndarray(spec.sizes, spec.dtype.numpy, data, start, spec.byte_strides)

@@ -1,4 +1,6 @@
-"""The pointwise kernels: one row for each operator, called as ``kernel(*operands, out)``.
+"""The pointwise kernels: one row for each operator, called as a NumPy ufunc is.
+
+A kernel takes its operands, then perhaps an array to write to, and returns the result.
 
 Upstream: ``native/cpu/UnaryOpsKernel.cpp`` and ``BinaryOpsKernel.cpp``.
 """
@@ -12,77 +14,98 @@ import numpy as np
 
 from minitorch.aten.op import Op, UnsupportedError
 from minitorch.aten.spec import Spec
-from minitorch.backends.cpu.memory import Array
+from minitorch.backends.cpu.memory import Array, allocate
 from minitorch.backends.cpu.parallel import GRAIN, parallel_for
 from minitorch.core.caching import cached
 from minitorch.core.promotion import accumulation_dtype
 from minitorch.core.type_meta import Category
 
 Kernel = Callable[..., Any]
+Out = Array | None
 
 
-def _rsqrt(x: Array, out: Array) -> None:
-    np.reciprocal(np.sqrt(x, out), out)
+@cached
+def _constant(value: float, dtype: np.dtype[Any]) -> Array:
+    """NumPy takes longer to convert a Python number than to add two small arrays."""
+    return np.array(value, dtype)
 
 
-def _sigmoid(x: Array, out: Array) -> None:
-    np.exp(np.negative(x, out), out)
-    np.reciprocal(np.add(out, 1, out), out)
+def _rsqrt(x: Array, out: Out = None) -> Any:
+    return np.reciprocal(np.sqrt(x, out), out)
 
 
-def _erf(x: Array, out: Array) -> None:
+def _sigmoid(x: Array, out: Out = None) -> Any:
+    out, one = np.negative(x, out), _constant(1, x.dtype)
+    return np.divide(one, np.add(np.exp(out, out), one, out), out)
+
+
+def _erf(x: Array, out: Out = None) -> Any:
     from scipy.special import erf  # importing it takes longer than all the rest of minitorch
 
-    erf(x, out)
+    return erf(x, out)
 
 
-def _relu(x: Array, out: Array) -> None:
-    np.maximum(x, 0, out=out)
+def _relu(x: Array, out: Out = None) -> Any:
+    if x.size > 4096 and x.dtype.kind == "f":  # slower to start, but twice as quick to run
+        return x.clip(_constant(0, x.dtype), _constant(np.inf, x.dtype), out)
+    return np.maximum(x, _constant(0, x.dtype), out=out)
 
 
-def _sign(x: Array, out: Array) -> None:
-    np.subtract(x > 0, x < 0, out, dtype=out.dtype)  # NumPy's own gives NaN for NaN
+def _sign(x: Array, out: Out = None) -> Any:
+    return np.subtract(x > 0, x < 0, out, dtype=x.dtype)  # NumPy's own gives NaN for NaN
 
 
-def _angle(x: Array, out: Array) -> None:
-    out[...] = np.angle(x if x.dtype.kind == "c" else x + 0)  # adding 0 makes -0.0 positive
+def _angle(x: Array, out: Out = None) -> Any:
+    return np.arctan2(x.imag, x.real if x.dtype.kind == "c" else x + 0, out)  # -0.0 + 0 is 0.0
 
 
-def _copy(x: Array, out: Array) -> None:
-    out[...] = x
+def _trunc_divide(a: Array, b: Array, out: Out = None) -> Any:
+    return np.trunc(np.divide(a, b, out), out)
 
 
-def _trunc_divide(a: Array, b: Array, out: Array) -> None:
-    np.trunc(np.divide(a, b, out), out)
+def _trunc_divide_integers(a: Array, b: Array, out: Out = None) -> Any:
+    return np.floor_divide(a - np.fmod(a, b), b, out)
 
 
-def _trunc_divide_integers(a: Array, b: Array, out: Array) -> None:
-    np.floor_divide(a - np.fmod(a, b), b, out)
-
-
-def _pow_integers(a: Array, b: Array, out: Array) -> None:
+def _pow_integers(a: Array, b: Array, out: Out = None) -> Any:
     """NumPy refuses a negative power. It is a fraction, and so 0, unless the base is 1 or -1."""
     whole = (b >= 0) | (a == 1) | (a == -1)
-    np.multiply(np.power(a, np.where(b < 0, b & 1, b)), whole, out)
+    return np.multiply(np.power(a, np.where(b < 0, b & 1, b)), whole, out)
 
 
-def _threshold_backward(grad: Array, result: Array, out: Array) -> None:
-    out[...] = np.where(result <= 0, 0, grad)
+_BITS = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}
 
 
-def _tanh_backward(grad: Array, result: Array, out: Array) -> None:
-    np.multiply(grad, 1 - result * result, out)
+def select(condition: Array, a: Array, b: Array) -> Any:
+    """``np.where`` branches at each element, so arithmetic on the bits is ten times as quick."""
+    if max(condition.size, a.size, b.size) < 2048 or a.itemsize not in _BITS or not condition.ndim:
+        return np.where(condition, a, b)
+    a_bits, b_bits = a.view(_BITS[a.itemsize]), b.view(_BITS[a.itemsize])
+    difference = (a_bits ^ b_bits) * condition
+    return np.bitwise_xor(difference, b_bits, difference).view(a.dtype)
 
 
-def _sigmoid_backward(grad: Array, result: Array, out: Array) -> None:
-    np.multiply(grad, (1 - result) * result, out)
+def _threshold_backward(grad: Array, result: Array, out: Out = None) -> Any:
+    bits = _BITS[grad.itemsize]  # as in `select`: to multiply the floats would make inf * 0 a NaN
+    passes = np.not_equal(result, _constant(0, result.dtype)).astype(bits)
+    return np.multiply(grad.view(bits), passes, out if out is None else out.view(bits)).view(
+        grad.dtype
+    )
+
+
+def _tanh_backward(grad: Array, result: Array, out: Out = None) -> Any:
+    return np.multiply(grad, _constant(1, result.dtype) - result * result, out)
+
+
+def _sigmoid_backward(grad: Array, result: Array, out: Out = None) -> Any:
+    return np.multiply(grad, (_constant(1, result.dtype) - result) * result, out)
 
 
 def _dividing(kernel: Kernel) -> Kernel:
-    def checked(a: Array, b: Array, out: Array) -> None:
-        if out.size and not b.all():
+    def checked(a: Array, b: Array, out: Out = None) -> Any:
+        if a.size and not b.all():
             raise RuntimeError("ZeroDivisionError: an integer has no infinity. Divide with `/`.")
-        kernel(a, b, out)
+        return kernel(a, b, out)
 
     return checked
 
@@ -125,8 +148,8 @@ KERNELS: dict[str, Kernel] = {
     "fmod": np.fmod,
     "pow": np.power,
     "atan2": np.arctan2,
-    "maximum": lambda a, b, out: np.maximum(a, b, out=out),
-    "minimum": lambda a, b, out: np.minimum(a, b, out=out),
+    "maximum": lambda a, b, out=None: np.maximum(a, b, out=out),
+    "minimum": lambda a, b, out=None: np.minimum(a, b, out=out),
     "eq": np.equal,
     "ne": np.not_equal,
     "lt": np.less,
@@ -145,8 +168,8 @@ KERNELS: dict[str, Kernel] = {
 
 #: The rows that differ for integers and bools.
 _INTEGRAL: dict[str, Kernel] = {
-    **dict.fromkeys(("floor", "ceil", "trunc", "round"), _copy),
-    "sign": lambda x, out: _copy(x if x.dtype == bool else np.sign(x), out),
+    **dict.fromkeys(("floor", "ceil", "trunc", "round"), np.positive),
+    "sign": lambda x, out=None: np.absolute(x, out) if x.dtype == bool else np.sign(x, out),
     "floor_divide": _dividing(np.floor_divide),
     "trunc_divide": _dividing(_trunc_divide_integers),
     "remainder": _dividing(np.remainder),
@@ -166,6 +189,24 @@ def kernel_for(op: Op, result: Spec) -> Kernel:
     if accumulation_dtype(result.dtype) is not result.dtype:
         kernel = in_float32(kernel)
     return _threaded(kernel) if result.geometry.numel >= 2 * GRAIN else kernel
+
+
+@cached
+def maker_for(op: Op, result: Spec, *operands: Spec) -> Kernel:
+    """The kernel, as a function from the operands to a new array of the result's Spec."""
+    kernel = kernel_for(op, result)
+    plain = result.sizes and all(operand.geometry.is_contiguous for operand in operands)
+    # NumPy is quicker at making the result itself, where it would make the right one.
+    return kernel if plain and kernel is KERNELS[op.name] else allocating(kernel, result)
+
+
+def allocating(kernel: Kernel, result: Spec) -> Kernel:
+    def make(*operands: Array) -> Array:
+        out = allocate(result)
+        kernel(*operands, out)
+        return out
+
+    return make
 
 
 def in_float32(kernel: Kernel) -> Kernel:

@@ -6,7 +6,8 @@ Upstream: ``native/cpu/SumKernel.cpp``, ``ReduceOpsKernel.cpp`` and ``SortingKer
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import prod
+from functools import reduce
+from math import inf, prod
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from minitorch.aten.op import Op
 from minitorch.aten.spec import Spec
 from minitorch.backends.cpu.memory import Array
 from minitorch.core.caching import cached
-from minitorch.core.geometry import Ints
+from minitorch.core.geometry import Geometry, Ints
 from minitorch.core.promotion import accumulation_dtype
 from minitorch.core.type_meta import Category, TypeMeta, float32, float64
 
@@ -34,20 +35,29 @@ _BLOCK = 256
 
 @cached
 def reducer_for(op: Op, input: Spec, dims: Ints) -> Reducer:
-    """A function that gives the results in order, as a new array of any shape."""
-    dtype = input.dtype
+    """A function that gives the results in order, as a new contiguous array of any shape."""
+    dtype, geometry = input.dtype, input.geometry
     if op.name in ("argmax", "argmin"):
         find, axis = getattr(np.ndarray, op.name), dims[0] if dims else None
-        return lambda x: find(widened(x, dtype), axis)
-    if op.name == "sum" and dtype in (float32, float64) and input.geometry.is_contiguous:
-        runs = _runs(input.sizes, dims)
-        if runs and input.geometry.numel:
-            return lambda x: _sum_runs(x, runs)
-    reduce, count = _UFUNCS[op.name].reduce, prod(input.sizes[dim] for dim in dims)
-    running = _exact(dtype) if op.name == "sum" and count > _BLOCK else accumulation_dtype(dtype)
-    if running is dtype:
-        return lambda x: reduce(x, dims, dtype.numpy)
-    return lambda x: reduce(x, dims, running.numpy).astype(dtype.numpy)
+        return lambda x: np.asarray(find(widened(x, dtype), axis), order="C")
+    ufunc, count = _UFUNCS[op.name], prod(input.sizes[dim] for dim in dims)
+    if dims and dtype in (float32, float64) and 0 < geometry.numel < _most_copied(geometry):
+        first, *others = _runs(input.sizes, dims)
+        if ufunc is np.add:
+            return reduce(_then, [_summer(*run, dtype) for run in others], _summer(*first, dtype))
+        if not others and first[2] == 1:  # `reduce` takes three times as long to start each row
+            return lambda x: ufunc.reduceat(x.ravel(), np.arange(0, x.size, count))
+    running = _exact(dtype) if ufunc is np.add and count > _BLOCK else accumulation_dtype(dtype)
+    return lambda x: np.asarray(ufunc.reduce(x, dims, running.numpy), dtype.numpy, order="C")
+
+
+def _most_copied(geometry: Geometry) -> float:
+    """The quick kernels need contiguous input. To copy a small one costs less than they save."""
+    return inf if geometry.is_contiguous else 2**16
+
+
+def _then(first: Reducer, second: Reducer) -> Reducer:
+    return lambda x: second(first(x))
 
 
 def widened(x: Array, dtype: TypeMeta) -> Array:
@@ -61,7 +71,7 @@ def _exact(dtype: TypeMeta) -> TypeMeta:
     return float64.to_complex() if dtype.is_complex else float64
 
 
-def _runs(sizes: Ints, dims: Ints) -> list[Ints]:
+def _runs(sizes: Ints, dims: Ints) -> list[tuple[int, int, int]]:
     """See each run of adjacent ``dims``, innermost first, as the middle of three dimensions."""
     runs, remaining, pending = [], list(sizes), list(dims)
     while pending:
@@ -71,36 +81,33 @@ def _runs(sizes: Ints, dims: Ints) -> list[Ints]:
         outer, middle, inner = remaining[:start], remaining[start : end + 1], remaining[end + 1 :]
         runs.append((prod(outer), prod(middle), prod(inner)))
         remaining = outer + inner
-    return runs  # type: ignore[return-value]
+    return runs
 
 
-def _sum_runs(x: Array, runs: list[Ints]) -> Array:
-    for outer, count, inner in runs:
-        x = _sum_middle(x, outer, count, inner)
-    return x
-
-
-def _sum_middle(x: Array, outer: int, count: int, inner: int) -> Any:
+def _summer(outer: int, count: int, inner: int, dtype: TypeMeta) -> Reducer:
     """A sum is a product with ones, and NumPy's products are far quicker than its sums."""
     if count <= _BLOCK:
-        ones = _ones(count, x.dtype)
+        ones = np.ones(count, dtype.numpy)
         if inner == 1:
-            return x.reshape(outer, count).dot(ones)
+            return lambda x: x.reshape(outer, count).dot(ones)
         if outer == 1:
-            return ones.dot(x.reshape(count, inner))
-        return ones @ x.reshape(outer, count, inner)
+            return lambda x: ones.dot(x.reshape(count, inner))
+        return lambda x: np.matmul(ones, x.reshape(outer, count, inner), order="C")
     blocks, left = divmod(count, _BLOCK)
-    x = x.reshape(outer, count, inner)
-    if left and inner == 1:
-        return np.add.reduce(x, 1)  # along the last dimension, NumPy adds in pairs itself
-    partial = _sum_middle(x[:, left:], outer * blocks, _BLOCK, inner)
-    total = _sum_middle(partial, outer, blocks, inner).reshape(outer, inner)
-    return total + np.add.reduce(x[:, :left], 1) if left else total
+    whole = _then(
+        _summer(outer * blocks, _BLOCK, inner, dtype), _summer(outer, blocks, inner, dtype)
+    )
+    if not left:
+        return whole
+    if inner == 1:  # along the last dimension, NumPy adds in pairs itself
+        return lambda x: np.add.reduce(np.ascontiguousarray(x).reshape(outer, count), 1)
+    rest = _summer(outer, left, inner, dtype)
 
+    def in_two_parts(x: Array) -> Any:
+        x = x.reshape(outer, count, inner)
+        return whole(x[:, left:]).ravel() + rest(x[:, :left]).ravel()
 
-@cached
-def _ones(count: int, dtype: np.dtype[Any]) -> Array:
-    return np.ones(count, dtype)
+    return in_two_parts
 
 
 def cumsum(x: Array, dim: int, dtype: TypeMeta) -> Any:

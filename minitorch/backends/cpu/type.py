@@ -20,7 +20,16 @@ from minitorch.aten.tensor_impl import TensorImpl, make_tensor
 from minitorch.aten.type import Distribution, Type
 from minitorch.backends.cpu import memory, reductions
 from minitorch.backends.cpu.memory import Array, adopt, allocate
-from minitorch.backends.cpu.pointwise import Kernel, in_float32, kernel_for
+from minitorch.backends.cpu.parallel import GRAIN
+from minitorch.backends.cpu.pointwise import (
+    Kernel,
+    allocating,
+    in_float32,
+    kernel_for,
+    maker_for,
+    select,
+)
+from minitorch.backends.cpu.reductions import reducer_for
 from minitorch.core.backend import Backend
 from minitorch.core.caching import cached
 from minitorch.core.device import CPU, Device
@@ -72,6 +81,11 @@ class CPUType(Type):
             values = source._handle.real if drops_imag else source._handle
             quiet().run(target._handle.__setitem__, ..., values)
 
+    def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
+        if spec is input._spec and spec.geometry.is_contiguous:
+            return make_tensor(spec, input._handle.copy())
+        return super().copy(op, input, spec)
+
     def full(self, spec: Spec, value: Number) -> Tensor:
         if value is False:  # fresh pages are zero already
             return make_tensor(spec, allocate(spec, np.zeros))
@@ -94,30 +108,27 @@ class CPUType(Type):
         return make_tensor(spec, allocate(spec, draw))
 
     def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
-        out = allocate(spec)
-        quiet().run(kernel_for(op, spec), input._handle, out)
-        return make_tensor(spec, out)
+        kernel = maker_for(op, spec, input._spec)
+        return make_tensor(spec, quiet().run(kernel, input._handle))
 
     def binary(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
-        out = allocate(spec)
-        quiet().run(kernel_for(op, spec), input._handle, other._handle, out)
-        return make_tensor(spec, out)
+        kernel = maker_for(op, spec, input._spec, other._spec)
+        return make_tensor(spec, quiet().run(kernel, input._handle, other._handle))
 
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
         quiet().run(kernel_for(op, target._spec), target._handle, other._handle, target._handle)
 
     def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
-        chosen = np.where(condition._handle, input._handle, other._handle)
+        chosen = select(condition._handle, input._handle, other._handle)
         return make_tensor(spec, adopt(chosen, spec))
 
     def reduce(self, op: Op, input: Tensor, dims: Ints, spec: Spec) -> Tensor:
-        results = quiet().run(reductions.reducer_for(op, input._spec, dims), input._handle)
-        return make_tensor(spec, np.asarray(results, order="C").reshape(spec.sizes))
+        results = quiet().run(reducer_for(op, input._spec, dims), input._handle)
+        return make_tensor(spec, results.reshape(spec.sizes))
 
     def matmul(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
-        out = allocate(spec)
-        quiet().run(_multiplier(input._spec, spec), input._handle, other._handle, out)
-        return make_tensor(spec, out)
+        kernel = _multiplier(input._spec, spec)
+        return make_tensor(spec, quiet().run(kernel, input._handle, other._handle))
 
     def cumsum(self, input: Tensor, dim: int, spec: Spec) -> Tensor:
         sums = quiet().run(reductions.cumsum, input._handle, dim, spec.dtype)
@@ -160,10 +171,14 @@ class CPUType(Type):
 
 @cached
 def _multiplier(input: Spec, result: Spec) -> Kernel:
-    kernel: Kernel = np.ndarray.dot if len(result.sizes) == 2 else np.matmul
+    kernel: Kernel = np.matmul
     if input.sizes[-1] == 1:  # there is nothing to sum, and `dot` would take 0 * NaN for 0
         kernel = np.multiply
-    return kernel if accumulation_dtype(result.dtype) is result.dtype else in_float32(kernel)
+    if accumulation_dtype(result.dtype) is not result.dtype:
+        kernel = in_float32(kernel)
+    if kernel is np.matmul and len(result.sizes) == 2 and result.geometry.numel < GRAIN:
+        return np.ndarray.dot  # it starts three times as quickly
+    return allocating(kernel, result)
 
 
 def _key(dim: int, indices: list[Tensor]) -> tuple[Any, ...]:
