@@ -15,6 +15,7 @@ class Change:
     # The last release without the change (None: none can be obtained) and the first with it.
     release_before: str | None
     release_after: str
+    caveat: str = ""
 
     @property
     def url(self) -> str:
@@ -31,6 +32,8 @@ CHANGES = {
             "February 2018",
             None,
             "1.0.1",
+            'Each "before" was read from an undated copy of variable.h that predates the change, '
+            "so a difference may belong to a neighbouring change.",
         ),
         Change(
             10478,

@@ -118,6 +118,14 @@ class Clause:
         return "\n\n".join(_paragraphs(self.test)[1:])
 
     @property
+    def tests(self) -> list[Test]:
+        """Its own, and its migration's."""
+        return [
+            self.test,
+            *([self.migration.test] if self.migration and self.migration.test else []),
+        ]
+
+    @property
     def fix(self) -> Fix | None:
         """What to tell someone whose code this clause, or its aftermath, broke."""
         return self.migration or self.instead or (self.later.fix if self.later else None)

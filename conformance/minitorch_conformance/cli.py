@@ -3,7 +3,6 @@
 import argparse
 import functools
 import json
-
 import sys
 from collections.abc import Sequence
 from pathlib import Path

@@ -37,6 +37,10 @@ def _milestones(name: str) -> Iterator[str]:
 
 def _names_used(chapter: Chapter) -> set[str]:
     """What a chapter asks of `at`, `torch` and `std`, less what it expects them not to have."""
-    tests = [c.test for c in chapter.clauses if not getattr(c.after, "missing", "")]
-    tests += [c.migration.test for c in chapter.clauses if c.migration and c.migration.test]
-    return {name for test in tests for name in re.findall(r"\b(?:at|torch|std)\.\w+", body(test))}
+    return {
+        name
+        for clause in chapter.clauses
+        for test in clause.tests
+        for name in re.findall(r"\b(?:at|torch|std)\.\w+", body(test))
+        if name.partition(".")[2] != getattr(clause.after, "missing", "")
+    }

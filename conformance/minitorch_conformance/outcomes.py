@@ -28,7 +28,7 @@ SCALAR_TYPE_NAMES = {
 
 # The Python exceptions that stand for a C++ exception.
 RUN_TIME_ERRORS = (RuntimeError, ValueError, IndexError, OverflowError)
-PLAIN_VALUES = (type(None), bool, float, list, tuple)
+PLAIN_VALUES = tuple(f"'{name}' object" for name in ("NoneType", "bool", "float", "list", "tuple"))
 
 
 def text(value: Any) -> str:
@@ -78,7 +78,7 @@ def observe(snippet: Callable[[], object]) -> Outcome:
 def _outcome_of(error: BaseException) -> Outcome:
     message = f"{type(error).__name__}: {error}"
     if isinstance(error, AttributeError):
-        if error.name and isinstance(error.obj, PLAIN_VALUES):
+        if str(error).startswith(PLAIN_VALUES):
             return Outcome("crash", message)  # an earlier step gave the wrong kind of thing
         return Outcome("compile error", message, missing=error.name or str(error))
     if isinstance(error, TypeError):

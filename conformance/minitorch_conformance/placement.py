@@ -12,8 +12,7 @@ FACTORIES = ("tensor", "zeros", "ones", "python_tensor")
 
 def can_move(clause: Clause) -> bool:
     """Whether a clause makes tensors, and says nothing of where they are."""
-    tests = [clause.test, clause.migration and clause.migration.test]
-    text = " ".join([str(clause.after), *(body(test) for test in tests if test)])
+    text = " ".join([str(clause.after), *map(body, clause.tests)])
     makes_tensors = any(f".{factory}(" in text for factory in FACTORIES)
     return makes_tensors and not re.search("cpu|cuda|sparse|blob", text, re.IGNORECASE)
 

@@ -4,7 +4,6 @@ import json
 import textwrap
 
 import pytest
-
 from minitorch_conformance.cli import main
 
 FIRST = "device.made-from-a-short-name"

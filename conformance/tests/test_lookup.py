@@ -1,10 +1,10 @@
 """`lookup` on recorded messages, on other compilers' wordings, and on logs as people save them."""
 
+# ruff: noqa: RUF001  (compilers print curly quotes)
 import subprocess
 import sys
 
 import pytest
-
 from minitorch_conformance.lookup.messages import recorded_messages
 from minitorch_conformance.lookup.search import decode, lookup, search
 

@@ -1,7 +1,7 @@
 """Compiler output from ten public bug reports, with paths shortened. Model-labelled."""
 
+# ruff: noqa: RUF001  (compilers print curly quotes)
 import pytest
-
 from minitorch_conformance.lookup.search import search
 
 MACRO = "dispatch.macro-deprecates-type"

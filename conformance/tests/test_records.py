@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from minitorch_conformance.changes import RELEASES, TODAY
 from minitorch_conformance.clauses import CHAPTERS, CLAUSES
 from minitorch_conformance.errors import UsageError

@@ -81,7 +81,7 @@ def _change_page(change: Change) -> Iterator[str]:
     before = change.release_before or "none that can be obtained"
     yield (
         f"{change.idea} [The pull request]({change.url}) was merged in {change.merged}. "
-        f"Release recorded before it: {before}. After it: {change.release_after}.\n"
+        f"Release recorded before it: {before}. After it: {change.release_after}. {change.caveat}\n"
     )
     for chapter in CHAPTERS:
         if chapter.change == change.number:

@@ -51,7 +51,8 @@ def hold_the_options(at: Namespace) -> object:
     after=("CPU", False, True),
     cpp="""
         const at::Type& type = at::ones({2}).dispatch_type();
-        show(type.backend(), type.is_variable(), torch::ones({2}).dispatch_type().is_variable());""",
+        show(type.backend(), type.is_variable());
+        show(torch::ones({2}).dispatch_type().is_variable());""",
     later=Later(
         NO_DISPATCH_TYPE,
         Fix(
@@ -82,7 +83,8 @@ def dispatch_type(at: Namespace, torch: Namespace) -> object:
         NO_DISPATCH_TYPE,
         Fix(
             "To learn whether the same kernels serve two tensors, compare their backends.",
-            "auto t = at::ones({2});\nshow(t.options().backend() == t.to(at::kInt).options().backend());",
+            "auto t = at::ones({2});\n"
+            "show(t.options().backend() == t.to(at::kInt).options().backend());",
             gives=True,
         ),
     ),
@@ -210,11 +212,11 @@ def other_members(at: Namespace) -> object:
     return at.ones([2]).type().element_size_in_bytes()
 
 
-@other_members.migrate(gives=4, cpp="show(at::ones({2}).dtype().itemsize());")
-def ask_the_dtype(at: Namespace) -> object:
-    """Use `dtype().itemsize()` for the size, `options().layout(kSparse)` for the sparse kind, and
+@other_members.migrate(gives=4, cpp="show(at::ones({2}).element_size());")
+def ask_for_the_size(at: Namespace) -> object:
+    """Use `element_size()` for the size, `options().layout(kSparse)` for the sparse kind, and
     `scalar_type()` with `device()` in place of an ID."""
-    return at.ones([2]).dtype.itemsize
+    return at.ones([2]).element_size()
 
 
 @chapter.breaks(
@@ -299,6 +301,25 @@ def macro_with_dtype(at: Namespace) -> object:
     return at.dispatch_floating_types(meta, "kernel", lambda scalar_t: None)
 
 
+@chapter.keeps(
+    "dispatch.dot-writes-its-output",
+    gives=2,
+    cpp="""
+        auto out = at::zeros({});
+        at::dot_out(out, at::ones({2}), at::ones({2}));
+        show(values(out));""",
+    python=True,
+)
+def dot_writes(torch: Namespace) -> object:
+    """`dot` into an output of the operands' dtype writes the result there.
+
+    The check that the change added had to let this through.
+    """
+    out = torch.zeros([])
+    torch.dot_out(out, torch.ones([2]), torch.ones([2]))
+    return out.tolist()
+
+
 @chapter.breaks(
     "dispatch.dot-checks-its-output",
     before="Double []",
@@ -337,7 +358,8 @@ def copy_the_result(torch: Namespace) -> object:
     cpp="""
         auto indices = at::zeros({1, 1}, at::kLong), doubles = at::ones({1}, at::kDouble);
         auto options = at::dtype(at::kFloat).layout(at::kSparse);
-        show(at::_sparse_coo_tensor_with_dims_and_tensors(1, 0, {3}, indices, doubles, options));""",
+        show(at::_sparse_coo_tensor_with_dims_and_tensors(1, 0, {3}, indices, doubles, options));
+        """,
 )
 def sparse_values(at: Namespace) -> object:
     """A sparse tensor refuses values of another dtype, naming both.

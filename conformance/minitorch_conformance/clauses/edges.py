@@ -20,6 +20,9 @@ def moved_to_impl(method: str, cpp: str, gives: object) -> Later:
 EDGE_MOVED = moved_to_impl(
     "gradient_edge", "show(autograd::impl::gradient_edge(torch::ones({2})).is_valid());", False
 )
+UNSAFE_MOVED = moved_to_impl(
+    "grad_fn_unsafe", "show(autograd::impl::grad_fn_unsafe(torch::ones({2})) == nullptr);", True
+)
 ACCUMULATOR_MOVED = moved_to_impl(
     "grad_accumulator",
     "show(!!autograd::impl::grad_accumulator(torch::ones({2}, torch::requires_grad())));",
@@ -57,7 +60,8 @@ def numbered(torch: Namespace) -> object:
 def of_a_result(torch: Namespace) -> object:
     """A result's `gradient_edge()` is its `grad_fn` and its `output_nr`.
 
-    Output n of the forward call is input n of the backward function, hence the two names.
+    Output n of the forward call is input n of the backward function, hence the two names. The
+    method came just ahead of this change, in #5030.
     """
     y = torch.ones([2], torch.requires_grad()).unbind(0)[1]
     edge = y.gradient_edge()
@@ -153,17 +157,17 @@ def two_arguments(at: Namespace, torch: Namespace) -> object:
 
 
 @two_arguments.migrate(
-    gives=(False, True),
+    gives=(False, True, 1),
     cpp="""
-        Variable y = torch::ones({2}, torch::requires_grad()) * 2;
-        Variable z = autograd::make_variable(at::ones({2}), autograd::Edge(y.grad_fn(), 0));
-        show(z.is_leaf(), z.requires_grad());""",
+        Variable y = torch::ones({2}, torch::requires_grad()).unbind(0)[0];
+        Variable z = autograd::make_variable(at::ones({}), autograd::Edge(y.grad_fn(), 1));
+        show(z.is_leaf(), z.requires_grad(), z.output_nr());""",
 )
 def pass_an_edge(at: Namespace, torch: Namespace) -> object:
     """Pass `Edge(function, number)`."""
-    y = torch.ones([2], torch.requires_grad()) * 2
-    z = torch.make_variable(at.ones([2]), torch.Edge(y.grad_fn, 0))
-    return z.is_leaf, z.requires_grad
+    y = torch.ones([2], torch.requires_grad()).unbind(0)[0]
+    z = torch.make_variable(at.ones([]), torch.Edge(y.grad_fn, 1))
+    return z.is_leaf, z.requires_grad, z.output_nr
 
 
 @chapter.breaks(
@@ -204,16 +208,37 @@ def set_the_edge(torch: Namespace) -> object:
     cpp="""
         Variable x = torch::ones({2}, torch::requires_grad()), y = x * 2;
         show(x.grad_fn_unsafe() == nullptr, y.grad_fn_unsafe() == y.grad_fn().get());""",
-    later=moved_to_impl(
-        "grad_fn_unsafe", "show(autograd::impl::grad_fn_unsafe(torch::ones({2})) == nullptr);", True
-    ),
+    later=UNSAFE_MOVED,
 )
 def unsafe(torch: Namespace) -> object:
     """`grad_fn_unsafe()` gives the stored `grad_fn`, or nothing for a leaf.
 
-    The draft called it `grad_fn_ptr`. Review renamed it, since it skips the check that brings a
-    view's history up to date.
+    It is for code that must look at the graph without changing it.
     """
     x = torch.ones([2], torch.requires_grad())
     y = x * 2
     return x.grad_fn_unsafe() is None, y.grad_fn_unsafe() is y.grad_fn
+
+
+@chapter.adds(
+    "edge.grad-fn-unsafe-may-be-stale",
+    before=DoesNotCompile("grad_fn_unsafe"),
+    after=(True, False),
+    cpp="""
+        Variable base = torch::ones({2}, torch::requires_grad()) * 2, view = base.narrow(0, 0, 1);
+        auto old = view.grad_fn();
+        base.mul_(3);
+        show(view.grad_fn_unsafe() == old.get());
+        show(view.grad_fn() == old);""",
+    later=UNSAFE_MOVED,
+)
+def stale(torch: Namespace) -> object:
+    """After a write to its base, a view's `grad_fn_unsafe()` is stale until `grad_fn` is asked for.
+
+    The draft called it `grad_fn_ptr`. It was renamed in review.
+    """
+    base = torch.ones([2], torch.requires_grad()) * 2
+    view = base.narrow(0, 0, 1)
+    old = view.grad_fn
+    base.mul_(3)
+    return view.grad_fn_unsafe() is old, view.grad_fn is old

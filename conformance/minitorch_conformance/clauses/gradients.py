@@ -162,6 +162,25 @@ def detach(torch: Namespace) -> object:
 
 
 @chapter.invariant(
+    "grad.detach-in-place-makes-a-leaf",
+    gives=(False, True, 0),
+    cpp="""
+        Variable y = torch::ones({2}, torch::requires_grad()) * 2;
+        y.detach_();
+        show(y.requires_grad(), y.is_leaf(), y.output_nr());""",
+    python=True,
+)
+def detach_in_place(torch: Namespace) -> object:
+    """`detach_()` makes the Variable itself a leaf that needs no gradient.
+
+    A recurrent network cuts its state's history this way, so that the graph stops growing.
+    """
+    y = torch.ones([2], torch.requires_grad()) * 2
+    y.detach_()
+    return y.requires_grad, y.is_leaf, y.output_nr
+
+
+@chapter.invariant(
     "grad.leaf-is-not-written-in-place",
     gives=(True, False, [2, 2]),
     cpp="""

@@ -165,29 +165,57 @@ def conversions(at: Namespace) -> object:
 @chapter.adds(
     "type.names-what-is-not-there",
     before=THROWS,
-    after=("CUDAFloatType", "CPUFloatType"),
-    cpp="auto& gpu = at::ones({2}).type().cuda();\nshow(gpu.toString(), gpu.cpu().toString());",
+    after=("CUDAFloatType", True),
+    cpp="""
+        auto& gpu = at::ones({2}).type().cuda();
+        show(gpu.toString(), gpu.toBackend(at::Backend::SparseCUDA).is_cuda());""",
 )
 def without_gpu(at: Namespace) -> object:
-    """`type().cuda()` works on a machine with no GPU.
+    """A CUDA type can be named and inspected on a machine with no GPU.
 
     A Type held kernels, so asking for one started CUDA. Properties are only two enums.
     """
     gpu = at.ones([2]).type().cuda()
-    return str(gpu), str(gpu.cpu())
+    return str(gpu), gpu.to_backend(at.Backend.SparseCUDA).is_cuda()
+
+
+@chapter.breaks(
+    "type.cpu-and-cuda-are-dense",
+    before="SparseCPUFloatType",
+    after="CPUFloatType",
+    cpp="show(at::ones({2}).to_sparse().type().cpu().toString());",
+)
+def dense(at: Namespace) -> object:
+    """`type().cpu()` and `type().cuda()` give the dense type, even from a sparse one.
+
+    The break is silent, and no thread announces it. Type's methods kept the layout. Those that
+    the new class was given before 1.1.0 name one Backend each.
+    """
+    return str(at.ones([2]).to_sparse().type().cpu())
+
+
+@dense.migrate(
+    gives="SparseCPU", cpp="show(at::ones({2}).to_sparse().options().device(at::kCPU).backend());"
+)
+def change_the_device(at: Namespace) -> object:
+    """Change the device of the tensor's `options()`, which keep their layout."""
+    return at.ones([2]).to_sparse().options().device(at.kCPU).backend()
 
 
 @chapter.keeps(
     "type.gives-options",
-    gives="Int [3]",
-    cpp="show(at::zeros({3}, at::ones({2}, at::kInt).type().options()));",
+    gives=("Int [3]", True),
+    cpp="""
+        auto t = at::zeros({3}, at::ones({2}, at::kInt).to_sparse().type().options());
+        show(t, t.is_sparse());""",
 )
 def options(at: Namespace) -> object:
     """A type gives the options that make another tensor of its kind.
 
     Factories were once methods of Type. This is how such code moved to the free functions.
     """
-    return at.zeros([3], at.ones([2], at.kInt).type().options())
+    tensor = at.zeros([3], at.ones([2], at.kInt).to_sparse().type().options())
+    return tensor, tensor.is_sparse
 
 
 @chapter.keeps(

@@ -127,7 +127,7 @@ def no_scalar_type(at: Namespace) -> object:
     "scalar-type.open-type-equals-none",
     gives=False,
     cpp="show(caffe2::TypeMeta::Make<std::string>() == at::kFloat);",
-    differs={"after": "1.0.1 converts first, and so throws. It gives false from 1.1.0."},
+    differs={"after": "1.0.1 converts first, and so throws. #16736 made it false, in 1.1.0."},
 )
 def unequal(at: Namespace) -> object:
     """A TypeMeta outside the enum is unequal to every ScalarType, and comparing does not throw.
@@ -142,7 +142,8 @@ def unequal(at: Namespace) -> object:
     gives=("Long", "Long", "Double", "Double"),
     cpp="""
         show(at::promoteTypes(at::kInt, at::kLong), at::promoteTypes(at::kLong, at::kInt));
-        show(at::promoteTypes(at::kHalf, at::kDouble), at::promoteTypes(at::kDouble, at::kHalf));""",
+        show(at::promoteTypes(at::kHalf, at::kDouble), at::promoteTypes(at::kDouble, at::kHalf));
+        """,
     python=True,
 )
 def promotion(torch: Namespace) -> object:

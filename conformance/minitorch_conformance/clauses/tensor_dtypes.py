@@ -187,6 +187,23 @@ def named_dtype(torch: Namespace) -> object:
     return tensor, tensor.tolist()
 
 
+@chapter.keeps(
+    "tensor.converted-data-is-still-a-leaf",
+    gives=(True, True),
+    cpp="""
+        Variable x = torch::tensor({1., 2.}, torch::dtype(torch::kFloat).requires_grad(true));
+        show(x.requires_grad(), x.is_leaf());""",
+    python=True,
+)
+def leaf(torch: Namespace) -> object:
+    """A tensor that is asked to require a gradient is a leaf, even if its data was converted.
+
+    The flag must be set last. Set before the conversion, it would belong to a hidden temporary.
+    """
+    x = torch.tensor([1.0, 2.0], torch.dtype(torch.kFloat).requires_grad(True))
+    return x.requires_grad, x.is_leaf
+
+
 @chapter.breaks(
     "tensor.overflow-is-refused",
     before=[44, 1],

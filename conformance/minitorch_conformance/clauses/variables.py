@@ -37,7 +37,7 @@ NO_DOWNCAST = Later(
     ),
 )
 def subclass(at: Namespace, torch: Namespace) -> object:
-    """Variable is a subclass of Tensor. `torch` factories make Variables, and `at` factories do not.
+    """Variable is a subclass of Tensor. `torch` factories make Variables; `at` factories do not.
 
     So every operator written for tensors takes a Variable, and ATen need not know of autograd.
     """
@@ -205,7 +205,9 @@ def hidden(torch: Namespace) -> object:
 
 @hidden.migrate(
     gives=(True, 0),
-    cpp="Variable x = torch::ones({2}, torch::requires_grad());\nshow(x.requires_grad(), x.output_nr());",
+    cpp="""
+        Variable x = torch::ones({2}, torch::requires_grad());
+        show(x.requires_grad(), x.output_nr());""",
 )
 def use_the_methods(torch: Namespace) -> object:
     """Call the Variable's own methods in place of the fields behind `get()`."""

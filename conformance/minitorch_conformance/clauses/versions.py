@@ -265,3 +265,18 @@ def detach_in_place(torch: Namespace) -> object:
     A view's history is rebuilt from its base, so it could not stay detached.
     """
     return torch.ones([2], torch.requires_grad()).view([1, 2]).detach_()
+
+
+@chapter.invariant(
+    "view.of-a-leaf-is-not-written",
+    gives=THROWS,
+    cpp="show(torch::ones({2}, torch::requires_grad()).narrow(0, 0, 1).mul_(3));",
+    differs={"after": "Up to 1.4.0 the write itself was allowed. 2.13 refuses it."},
+    python=True,
+)
+def view_of_a_leaf(torch: Namespace) -> object:
+    """Writing through a view of a leaf that requires a gradient throws.
+
+    The write would give the leaf a history, as surely as a write to the leaf itself.
+    """
+    return torch.ones([2], torch.requires_grad()).narrow(0, 0, 1).mul_(3)

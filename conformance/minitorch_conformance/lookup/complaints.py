@@ -30,7 +30,8 @@ _CALLED = rf"(?:\w+::)?{_A}"
 _WORDINGS = {
     "convert": (
         rf"(?:cannot|could not) convert {_A} to {_B}",
-        rf"(?:conver\w+|\w*cast)\b{_ANY} from (?:type )?{_A} to (?:non-scalar |incomplete |type )*{_B}",
+        rf"(?:conver\w+|\w*cast)\b{_ANY} from (?:type )?{_A} "
+        rf"to (?:non-scalar |incomplete |type )*{_B}",
         rf"reference of type {_B} from expression of type {_A}",
         rf"(?:reference to type|of type) {_B} (?:cannot|could not) bind to an? \w+ of"
         rf"(?: unrelated)? type {_A}",

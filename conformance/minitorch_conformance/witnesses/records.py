@@ -30,7 +30,7 @@ def fix_name(clause: Clause) -> str:
 
 def snippets_of(clauses: Iterable[Clause]) -> dict[str, str]:
     """All the C++ of these clauses: witnesses and fixes."""
-    snippets = {}
+    snippets: dict[str, str] = {}
     for clause in clauses:
         snippets |= witnesses_of(clause)
         if clause.fix:
