@@ -97,9 +97,6 @@ class CachingAllocator:
         cached = sum(size * len(free_list) for size, free_list in self._free_lists.copy().items())
         return self.reserved() - cached
 
-    def holds(self, address: int) -> bool:
-        return any(0 <= address - start < size for start, size in self._reserved.copy().items())
-
 
 def _pop(free_list: list[int]) -> int | None:
     """Testing the list first would race with a thread that allocates."""

@@ -38,23 +38,19 @@ def copy_(target: Tensor, source: Tensor) -> None:
     to, origin = target._spec, source._spec
     if not to.geometry.numel:
         return
-    if not to.device.is_cuda():  # a CPU tensor's handle is its array
-        if origin.dtype is not to.dtype:
-            source = clone(source, origin.like(to.dtype))
-        np.copyto(target._handle, download(source))
+    if to.device.is_cpu():
+        _download_(target, source)
     elif origin.device == to.device:
         pointwise.launch(_plan, "copy", target, apart_from(target, source))
-    elif origin.device.is_cuda():
-        upload_(target, download(source), origin.dtype)
-    elif not origin.sizes and origin.dtype.category:  # a number can travel with the launch
-        pointwise.launch(_plan, "copy", target, source)
+    elif origin.device.is_cpu() and not origin.sizes and origin.dtype.category:
+        pointwise.launch(_plan, "copy", target, source)  # a number can travel with the launch
     else:
-        upload_(target, source._handle, origin.dtype)
+        upload_(target, origin.type.to_numpy(source), origin.dtype)
 
 
 def clone(source: Tensor, spec: Spec) -> Tensor:
     result = memory.empty(spec)
-    pointwise.launch(_plan, "copy", result, source)
+    copy_(result, source)
     return result
 
 
@@ -94,6 +90,18 @@ def download(tensor: Tensor) -> NDArray[Any]:
     if array.size:
         runtime.gpu(spec.device).driver.download(array, tensor._handle)
     return array.transpose([order.index(dim) for dim in range(len(order))])
+
+
+def _download_(target: Tensor, source: Tensor) -> None:
+    """Write to a CPU tensor, whose handle is its array: directly, if the two lie alike."""
+    if source._spec.dtype is not target._spec.dtype:
+        source = clone(source, source._spec.like(target._spec.dtype))
+    geometry = target._spec.geometry
+    if geometry.is_dense and geometry is source._spec.geometry:
+        in_order = target._handle.transpose(_memory_order(geometry))
+        runtime.gpu(source._spec.device).driver.download(in_order, source._handle)
+    else:
+        np.copyto(target._handle, download(source))
 
 
 @cached

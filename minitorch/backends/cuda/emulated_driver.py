@@ -111,8 +111,11 @@ _KERNEL_NAME = re.compile(r'extern\s*"C"\s*__global__\s+void\s+(\w+)\s*\(')
 
 def _run(command: tuple[str, ...], source: str, *options: str) -> str:
     includes = [f"-I{EMULATOR}", f"-I{KERNELS}"]
-    arguments = [*command, *OPTIONS, *includes, *options, "-x", "c++", "-"]
-    done = subprocess.run(arguments, input=source, capture_output=True, encoding="utf-8")
+    with tempfile.TemporaryDirectory() as folder:  # where no header of the user's can hide ours
+        file = Path(folder, "kernel.cpp")
+        file.write_text(source, "utf-8")
+        arguments = [*command, *OPTIONS, *includes, *options, str(file)]
+        done = subprocess.run(arguments, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         raise RuntimeError(f"{command[0]} could not compile the kernel:\n{done.stderr}")
     return done.stdout

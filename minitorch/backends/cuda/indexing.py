@@ -48,8 +48,7 @@ def _resolve(indexed: Spec, dim: int, indices: list[Tensor]) -> Tensor:
     upload_(report, np.zeros(2, np.int64), int64)
     for number, index in enumerate(indices):
         if index._spec.device != indexed.device:  # CPU indices may index a CUDA tensor
-            on_host, index = index, memory.empty(indexed.with_sizes(index._spec.sizes, int64))
-            upload_(index, on_host._handle, int64)
+            index = clone(index, indexed.with_sizes(index._spec.sizes, int64))
         kernel, grid, walk = _plan_resolve(offsets._spec, index._spec)
         size, stride = indexed.sizes[dim + number], indexed.geometry.strides[dim + number]
         addresses = words(offsets._handle, index._handle, report._handle)

@@ -41,6 +41,11 @@ def find_gpus() -> list[Driver]:
         raise RuntimeError(
             f"NVIDIA's driver finds no GPU ({error}): check nvidia-smi and CUDA_VISIBLE_DEVICES"
         ) from None
+    if shutil.which("nvcc") is None:
+        raise RuntimeError(
+            "There is a GPU, but nvcc, which compiles the kernels, is not on PATH: "
+            "install the CUDA toolkit and add its bin folder to PATH"
+        )
     return gpus
 
 
@@ -118,11 +123,6 @@ class PyCUDADriver(Driver):
     def compiler(self) -> str:
         from pycuda.compiler import get_nvcc_version
 
-        if shutil.which("nvcc") is None:
-            raise RuntimeError(
-                "minitorch compiles its kernels with nvcc, which is not on PATH: "
-                "install the CUDA toolkit and add its bin folder to PATH"
-            )
         return f"{get_nvcc_version('nvcc')} {self._arch} {NVCC_OPTIONS}"
 
     def compile(self, source: str) -> bytes:

@@ -39,7 +39,7 @@ def cumsum(input: Tensor, dim: int, spec: Spec) -> Tensor:
         return result
     parts = max(1, min(ENOUGH_BLOCKS // lines.count, length // SHORTEST_PART))
     grid, part = (lines.count, parts, 1), ceil_div(length, parts)
-    totals = gpu.allocator.allocate(lines.count * parts * LARGEST_ITEM)
+    totals = gpu.allocator.allocate(ENOUGH_BLOCKS * LARGEST_ITEM)  # one a block, if parts > 1
     if parts > 1:
         launch("scan_totals", grid, totals.address, input._handle, part)
     launch("scan_parts", grid, result._handle, totals.address, input._handle, part)

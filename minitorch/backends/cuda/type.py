@@ -30,6 +30,8 @@ from minitorch.core.promotion import Number
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
 
+DIVISIONS = frozenset(["floor_divide", "trunc_divide", "remainder", "fmod"])
+
 
 class CUDAType(Type):
     def __init__(self) -> None:
@@ -75,11 +77,15 @@ class CUDAType(Type):
         return result
 
     def binary(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
+        if op.name in DIVISIONS:
+            _check_divisor(other, spec)
         result = memory.empty(spec)
         pointwise.launch(pointwise.binary, op.name, result, input, other)
         return result
 
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
+        if op.name in DIVISIONS:
+            _check_divisor(other, target._spec)
         other = copying.apart_from(target, other)
         pointwise.launch(pointwise.binary, op.name, target, target, other)
 
@@ -110,6 +116,14 @@ class CUDAType(Type):
         self, target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool
     ) -> None:
         indexing.scatter_(target, dim, indices, values, accumulate)
+
+
+def _check_divisor(divisor: Tensor, result: Spec) -> None:
+    """A kernel cannot raise. Upstream lets an integer over zero give an arbitrary value."""
+    if result.dtype.is_floating_point or not result.geometry.numel:
+        return
+    if not divisor.all().item():
+        raise RuntimeError("ZeroDivisionError: an integer has no infinity. Divide with `/`.")
 
 
 def _generate(file: str, name: str, spec: Spec, *parameters: int) -> Tensor:

@@ -49,7 +49,8 @@ T shuffle(unsigned mask, T value, int source_lane) {
 
 // Calls a kernel with parameters that lie one after another, each at its own alignment.
 template <class... Parameter, size_t... i>
-void call(void (*kernel)(Parameter...), const char *packed, size_t size, std::index_sequence<i...>) {
+void call(void (*kernel)(Parameter...), const char *packed, size_t size,
+          std::index_sequence<i...>) {
   size_t offsets[sizeof...(Parameter) + 1], end = 0;
   ((offsets[i] = (end + alignof(Parameter) - 1) / alignof(Parameter) * alignof(Parameter),
     end = offsets[i] + sizeof(Parameter)),
@@ -75,10 +76,10 @@ inline void __syncthreads() { emulator::machine->block_barrier(); }
 inline void __syncwarp(unsigned mask = ~0u) { emulator::machine->warp_barrier(mask, 0); }
 
 // A lane whose source lies outside its group of `width` lanes keeps its own value.
-#define EMULATOR_SHUFFLE(name, source)                                       \
-  template <class T>                                                         \
-  T name(unsigned mask, T value, int n, int width = warpSize) {              \
-    int me = emulator::lane(), first = me / width * width, from = source;    \
+#define EMULATOR_SHUFFLE(name, source)                                                          \
+  template <class T>                                                                            \
+  T name(unsigned mask, T value, int n, int width = warpSize) {                                 \
+    int me = emulator::lane(), first = me / width * width, from = source;                       \
     return emulator::shuffle(mask, value, from / width == me / width && from >= 0 ? from : me); \
   }
 EMULATOR_SHUFFLE(__shfl_sync, first + (n & (width - 1)))
@@ -93,12 +94,12 @@ EMULATOR_SHUFFLE(__shfl_xor_sync, me ^ n)
     *address = result;                   \
     return old;                          \
   }
-#define EMULATOR_INTEGER_ATOMICS(T)                          \
-  EMULATOR_ATOMIC(atomicAdd, T, old + value)                 \
-  EMULATOR_ATOMIC(atomicExch, T, value)                      \
-  EMULATOR_ATOMIC(atomicMax, T, value > old ? value : old)   \
-  EMULATOR_ATOMIC(atomicMin, T, value < old ? value : old)   \
-  inline T atomicCAS(T *address, T expected, T value) {      \
+#define EMULATOR_INTEGER_ATOMICS(T)                                      \
+  EMULATOR_ATOMIC(atomicAdd, T, old + value)                             \
+  EMULATOR_ATOMIC(atomicExch, T, value)                                  \
+  EMULATOR_ATOMIC(atomicMax, T, value > old ? value : old)               \
+  EMULATOR_ATOMIC(atomicMin, T, value < old ? value : old)               \
+  inline T atomicCAS(T *address, T expected, T value) {                  \
     return atomicExch(address, *address == expected ? value : *address); \
   }
 EMULATOR_INTEGER_ATOMICS(int)
@@ -107,8 +108,8 @@ EMULATOR_INTEGER_ATOMICS(unsigned long long)
 EMULATOR_ATOMIC(atomicAdd, float, old + value)
 EMULATOR_ATOMIC(atomicAdd, double, old + value)
 
-#define EMULATOR_ORDER(T)                                         \
-  inline T min(T a, T b) { return a < b || b != b ? a : b; }      \
+#define EMULATOR_ORDER(T)                                    \
+  inline T min(T a, T b) { return a < b || b != b ? a : b; } \
   inline T max(T a, T b) { return a > b || b != b ? a : b; }
 EMULATOR_ORDER(int)
 EMULATOR_ORDER(unsigned)

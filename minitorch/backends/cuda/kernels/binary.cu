@@ -4,8 +4,8 @@
 
 using M = Math<T>;
 
-#define BINARY(name, Out, expression)                                                         \
-  KERNEL binary_##name(Out *out, Input<T> left, Input<T> right, Work<3> work) {         \
+#define BINARY(name, Out, expression)                                                            \
+  KERNEL binary_##name(Out *out, Input<T> left, Input<T> right, Work<3> work) {                  \
     pointwise<WIDTH<T, Out>, 1, 2>(work, [](M a, M b) { return expression; }, out, left, right); \
   }
 
@@ -45,7 +45,9 @@ BINARY(sigmoid_backward, T, a * conjugate((M(1) - b) * b))
 // C leaves has the opposite sign to the divisor.
 #if FLOATING || INTEGER
 DEVICE bool rounded_up(M rest, M divisor) { return rest != 0 && (rest < 0) != (divisor < 0); }
-DEVICE M python_rest(M rest, M divisor) { return rounded_up(rest, divisor) ? rest + divisor : rest; }
+DEVICE M python_rest(M rest, M divisor) {
+  return rounded_up(rest, divisor) ? rest + divisor : rest;
+}
 #endif
 
 #if FLOATING
@@ -65,7 +67,7 @@ BINARY(atan2, T, atan2(a, b))
 #endif
 
 #if INTEGER
-// C leaves x / 0 undefined, and also the lowest integer divided by -1.
+// C leaves x / 0 undefined (type.py raises first), and also the lowest integer divided by -1.
 DEVICE M quotient(M a, M b) { return b == 0 ? 0 : b == -1 ? -a : a / b; }
 DEVICE M rest(M a, M b) { return b == 0 || b == -1 ? 0 : a % b; }
 

@@ -36,7 +36,8 @@ struct Complex {
     if (isinf(z.im)) return {R(INFINITY), z.im};
     // Find the larger part first, from a sum that cannot cancel.
     R large = sqrt(magnitude(z) / 2 + fabs(z.re) / 2), small = fabs(z.im) / (2 * large);
-    return z.re >= 0 ? Complex(large, copysign(small, z.im)) : Complex(small, copysign(large, z.im));
+    if (z.re >= 0) return {large, copysign(small, z.im)};
+    return {small, copysign(large, z.im)};
   }
   friend __device__ Complex rsqrt(Complex z) { return 1 / sqrt(z); }
 

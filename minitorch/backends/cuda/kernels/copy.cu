@@ -25,7 +25,7 @@ DEVICE M convert(Complex<R> z) {
 }
 
 #define COPY_FROM(From)                                                                   \
-  KERNEL copy_from_##From(T *out, Input<From> in, Work<2> work) {                   \
+  KERNEL copy_from_##From(T *out, Input<From> in, Work<2> work) {                         \
     pointwise<WIDTH<From, T>, 1>(work, [](Math<From> x) { return convert(x); }, out, in); \
   }
 

@@ -18,7 +18,8 @@ KERNEL resolve(int64 *offsets, const int64 *indices, uint64 *report, int64 which
     if (atomicCAS(&report[0], 0ull, uint64(which)) == 0) report[1] = index;
     return;
   }
-  offsets[at.of[0]] = (which > 1 ? offsets[at.of[0]] : 0) + (index < 0 ? index + size : index) * stride;
+  int64 earlier = which > 1 ? offsets[at.of[0]] : 0;
+  offsets[at.of[0]] = earlier + (index < 0 ? index + size : index) * stride;
 }
 
 // Calls `visit(an item of the dense tensor, the item that it pairs with in the indexed tensor)`.

@@ -20,11 +20,11 @@ DEVICE Bits philox(uint64 key, uint64 counter) {
   return {uint64(b) << 32 | a, uint64(d) << 32 | c};
 }
 
-#define DISTRIBUTION(name, expression)                                    \
-  KERNEL random_##name(T *out, int64 count, uint64 key, uint64 high) {    \
-    int64 i = global_thread();                                            \
-    Bits bits = philox(key, i);                                           \
-    if (i < count) out[i] = expression;                                   \
+#define DISTRIBUTION(name, expression)                                 \
+  KERNEL random_##name(T *out, int64 count, uint64 key, uint64 high) { \
+    int64 i = global_thread();                                         \
+    Bits bits = philox(key, i);                                        \
+    if (i < count) out[i] = expression;                                \
   }
 
 #if FLOATING

@@ -52,7 +52,9 @@ struct Extreme {
   M value;
   static DEVICE Extreme identity() { return {worst<MAX>()}; }
   static DEVICE Extreme of(M x, int64) { return {x}; }
-  DEVICE Extreme with(Extreme other) const { return beats<MAX>(other.value, value) ? other : *this; }
+  DEVICE Extreme with(Extreme other) const {
+    return beats<MAX>(other.value, value) ? other : *this;
+  }
   DEVICE Out result() const { return value; }
 };
 
@@ -150,13 +152,13 @@ DEVICE void finish(typename State::Out *out, const State *partials, int64 output
   if (output < outputs && threadIdx.x == 0) out[output] = state.result();
 }
 
-#define REDUCTION(name, State)                                                              \
-  KERNEL reduce_##name(State::Out *out, State *partials, const T *in, int64 inner,          \
-                       Indexer<1> kept, Indexer<1> reduced) {                               \
-    reduce(out, partials, in, inner, kept, reduced);                                        \
-  }                                                                                         \
+#define REDUCTION(name, State)                                                               \
+  KERNEL reduce_##name(State::Out *out, State *partials, const T *in, int64 inner,           \
+                       Indexer<1> kept, Indexer<1> reduced) {                                \
+    reduce(out, partials, in, inner, kept, reduced);                                         \
+  }                                                                                          \
   KERNEL finish_##name(State::Out *out, const State *partials, int64 outputs, int64 parts) { \
-    finish(out, partials, outputs, parts);                                                  \
+    finish(out, partials, outputs, parts);                                                   \
   }
 
 REDUCTION(sum, Sum)

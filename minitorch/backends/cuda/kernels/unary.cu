@@ -3,9 +3,9 @@
 
 using M = Math<T>;
 
-#define UNARY(name, Out, expression)                                                \
-  KERNEL unary_##name(Out *out, Input<T> in, Work<2> work) {                  \
-    pointwise<WIDTH<T, Out>, 1>(work, [](M x) { return expression; }, out, in);  \
+#define UNARY(name, Out, expression)                                            \
+  KERNEL unary_##name(Out *out, Input<T> in, Work<2> work) {                    \
+    pointwise<WIDTH<T, Out>, 1>(work, [](M x) { return expression; }, out, in); \
   }
 
 #if FLOATING || COMPLEX

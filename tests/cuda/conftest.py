@@ -1,0 +1,21 @@
+"""These tests run on a GPU if there is one, else on the emulator, and else are skipped."""
+
+import os
+
+import pytest
+
+import minitorch
+
+
+@pytest.fixture(autouse=True, scope="session")
+def cuda_device(pytestconfig):
+    # Not the user's own cache, but one that xdist's workers and the next run share.
+    if "MINITORCH_KERNEL_CACHE" not in os.environ:
+        os.environ["MINITORCH_KERNEL_CACHE"] = str(pytestconfig.cache.mkdir("kernels"))
+    if not minitorch.cuda.is_available():
+        if "STANDIN_CUDA_HOME" in os.environ:
+            minitorch.cuda.get_device_name()  # raises the reason: this run is meant for PyCUDA
+        try:
+            minitorch.cuda.emulate()
+        except RuntimeError as error:
+            pytest.skip(f"there is no GPU, and {error}")
