@@ -12,7 +12,8 @@ FACTORIES = ("tensor", "zeros", "ones", "python_tensor")
 
 def can_move(clause: Clause) -> bool:
     """Whether a clause makes tensors, and says nothing of where they are."""
-    text = " ".join([str(clause.after), *map(body, clause.tests)])
+    promised = clause.migration and clause.migration.gives
+    text = " ".join([str(clause.after), str(promised), *map(body, clause.tests)])
     makes_tensors = any(f".{factory}(" in text for factory in FACTORIES)
     return makes_tensors and not re.search("cpu|cuda|sparse|blob", text, re.IGNORECASE)
 

@@ -4,10 +4,12 @@ import json
 import textwrap
 
 import pytest
+from minitorch_conformance.clauses import CHAPTERS
 from minitorch_conformance.cli import main
 
 FIRST = "device.made-from-a-short-name"
 PARSES = "device.parses-its-own-name"
+WITHOUT_CUDA = " ".join(str(n) for n, chapter in enumerate(CHAPTERS, 1) if not chapter.cuda)
 
 
 @pytest.fixture
@@ -172,3 +174,32 @@ def test_explain_runs_both_sides(command):
     assert status == 0
     for part in ("before     [2]\n", "after      [2, 1]\n", "why ", "1.3.1      [2]\n", "Fix: "):
         assert part in output
+
+
+OUTSIDE_BACKEND = """
+from minitorch import Backend, register_type
+from minitorch.backends.cpu.type import CPUType
+from minitorch.cpp import at, std, torch
+
+class MyType(CPUType):
+    def binary(self, op, input, other, spec):
+        result = super().binary(op, input, other, spec)
+        result._handle += {error}
+        return result
+
+register_type(MyType(Backend.PrivateUse1))
+DEVICE = "privateuseone"
+"""
+
+
+def test_a_backend_from_outside_the_package_passes(command, tmp_path):
+    (tmp_path / "mine.py").write_text(OUTSIDE_BACKEND.format(error=False))
+    status, output, outcomes = command("--target mine.py --milestone " + WITHOUT_CUDA)
+    assert (status, set(outcomes.values())) == (0, {"pass"})
+    assert "clauses made their tensors on privateuseone" in output
+
+
+def test_the_clauses_reach_an_outside_backends_kernels(command, tmp_path):
+    (tmp_path / "mine.py").write_text(OUTSIDE_BACKEND.format(error=True))
+    _, _, outcomes = command("--target mine.py --id grad.*")
+    assert outcomes["grad.sums-over-every-path"] == "fail"
