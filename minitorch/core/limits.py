@@ -4,13 +4,14 @@ Upstream: ``torch/csrc/TypeInfo.cpp`` and ``checked_convert`` in ``c10/util/Type
 """
 
 import math
+from importlib import import_module
+from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from minitorch.core.caching import cached
 from minitorch.core.promotion import Number, get_default_dtype, number_dtype
-from minitorch.core.type_meta import Category, TypeMeta
+from minitorch.core.type_meta import Category, TypeMeta, bfloat16
 
 
 class finfo:
@@ -20,7 +21,7 @@ class finfo:
         dtype = type or get_default_dtype()
         if not isinstance(dtype, TypeMeta) or dtype.category < Category.FLOATING:
             raise TypeError(f"finfo() needs a floating dtype, not {dtype!r}. Use iinfo().")
-        info = ml_dtypes.finfo(dtype.to_real().numpy)  # type: ignore[no-untyped-call]
+        info: Any = (import_module("ml_dtypes") if dtype is bfloat16 else np).finfo(dtype.numpy)
         self.dtype, self.bits, self.eps = dtype.to_real().name, int(info.bits), float(info.eps)
         self.min, self.max = float(info.min), float(info.max)
         self.tiny = self.smallest_normal = float(info.smallest_normal)

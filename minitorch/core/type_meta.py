@@ -10,9 +10,9 @@ Upstream: ``c10/util/typeid.h``. A NumPy dtype stands in for the C++ type that i
 from __future__ import annotations
 
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, NoReturn
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import DTypeLike
 
@@ -54,7 +54,6 @@ class TypeMeta:
         self.is_complex = category is Category.COMPLEX
         self.is_inexact = category >= Category.FLOATING  # and so it can have a gradient
         self._scalar_type = scalar_type
-        _BY_NUMPY[self.numpy] = self
 
     @staticmethod
     def make(numpy_dtype: DTypeLike) -> TypeMeta:
@@ -67,7 +66,7 @@ class TypeMeta:
         numpy = np.dtype(numpy_dtype)
         if numpy.hasobject or numpy.subdtype or not numpy.itemsize or not numpy.isnative:
             raise TypeError(f"an element must be plain, native bytes of fixed size, not {numpy!r}")
-        return _BY_NUMPY.get(numpy) or TypeMeta(numpy, None, Category.NONE)
+        return _known(numpy) or _BY_NUMPY.setdefault(numpy, TypeMeta(numpy, None, Category.NONE))
 
     @property
     def is_signed(self) -> bool:
@@ -95,7 +94,20 @@ class TypeMeta:
         return TypeMeta.make, (self.numpy,)
 
 
-_BY_NUMPY: dict[np.dtype[Any], TypeMeta] = {}
+class _BFloat16(TypeMeta):
+    """NumPy gets this type from a package that is slow to import, so that waits for a need."""
+
+    def __init__(self) -> None:
+        super().__init__("V2", ScalarType.BFloat16, Category.FLOATING)
+        self.name = "bfloat16"
+        del self.numpy
+
+    @cached_property
+    def numpy(self) -> np.dtype[Any]:  # type: ignore[override]
+        import ml_dtypes
+
+        return np.dtype(ml_dtypes.bfloat16)
+
 
 uint8 = TypeMeta(np.uint8, ScalarType.Byte, Category.INTEGER)
 int8 = TypeMeta(np.int8, ScalarType.Char, Category.INTEGER)
@@ -108,10 +120,13 @@ float64 = TypeMeta(np.float64, ScalarType.Double, Category.FLOATING)
 complex64 = TypeMeta(np.complex64, ScalarType.ComplexFloat, Category.COMPLEX)
 complex128 = TypeMeta(np.complex128, ScalarType.ComplexDouble, Category.COMPLEX)
 bool_ = TypeMeta(np.bool_, ScalarType.Bool, Category.BOOL)
-bfloat16 = TypeMeta(ml_dtypes.bfloat16, ScalarType.BFloat16, Category.FLOATING)
+bfloat16 = _BFloat16()
 undefined = TypeMeta("V0", ScalarType.Undefined, Category.NONE)
 
-_BY_SCALAR_TYPE = {meta._scalar_type: meta for meta in _BY_NUMPY.values()}
+_BY_SCALAR_TYPE = {
+    meta._scalar_type: meta for meta in vars().values() if isinstance(meta, TypeMeta)
+}
+_BY_NUMPY = {meta.numpy: meta for meta in _BY_SCALAR_TYPE.values() if meta is not bfloat16}
 _BY_PYTHON_TYPE: dict[object, TypeMeta] = {
     bool: bool_,
     int: int64,
@@ -136,14 +151,19 @@ def scalar_type_to_type_meta(scalar_type: ScalarType) -> TypeMeta:
     return _BY_SCALAR_TYPE[check_scalar_type(scalar_type)]
 
 
+def _known(numpy: np.dtype[Any]) -> TypeMeta | None:
+    return _BY_NUMPY.get(numpy) or (bfloat16 if numpy.name == "bfloat16" else None)
+
+
 def numpy_to_type_meta(numpy: np.dtype[Any]) -> TypeMeta:
     """The known TypeMeta of an array's dtype. Unlike ``TypeMeta.make`` it adds nothing."""
-    if numpy not in _BY_NUMPY:
+    meta = _known(numpy)
+    if meta is None:
         raise TypeError(
             f"can't convert NumPy data of type {numpy}. Cast it with astype(), "
             "or add the type with TypeMeta.make()."
         )
-    return _BY_NUMPY[numpy]
+    return meta
 
 
 def as_type_meta(dtype: DtypeLike) -> TypeMeta:

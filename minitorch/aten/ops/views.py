@@ -71,7 +71,7 @@ def as_strided(
 
 def view(self: Tensor, *shape: Any) -> Tensor:
     """The same elements with another shape, or the same bytes as another dtype. Never a copy."""
-    if shape and type(shape[0]) is TypeMeta:
+    if shape and isinstance(shape[0], TypeMeta):
         return _view_dtype(self, *shape)
     spec = rules.viewed(self._spec, int_tuple(shape))
     if spec is None:
