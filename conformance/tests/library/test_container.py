@@ -1,0 +1,72 @@
+"""Python's `tensor()`, which shares its TensorDataContainer with the C++ one."""
+
+from http import HTTPStatus
+
+import numpy as np
+import pytest
+
+import minitorch as torch
+from minitorch.aten.tensor_data_container import TensorDataContainer
+
+
+@pytest.mark.parametrize(
+    ("data", "dtype", "values"),
+    [
+        ([1.5, 2], torch.float32, [1.5, 2]),
+        ([2**53 + 1, True], torch.int64, [2**53 + 1, 1]),
+        ([1, 1j], torch.complex64, [1, 1j]),
+        ([np.int8(1), np.uint8(200)], torch.int16, [1, 200]),
+        ([np.array(1.5), 2], torch.float64, [1.5, 2]),
+        ([np.array([1, 2], "i4"), range(2)], torch.int64, [[1, 2], [0, 1]]),
+        ([torch.tensor(1, dtype=torch.int8), torch.tensor(0.5)], torch.float32, [1, 0.5]),
+        ([HTTPStatus.OK], torch.int64, [200]),
+        (np.array([[1, 2], [3, 4]], "i2").T, torch.int16, [[1, 3], [2, 4]]),
+    ],
+    ids=repr,
+)
+def test_the_elements_decide_the_dtype(data, dtype, values):
+    tensor = torch.tensor(data)
+    assert (tensor.dtype, tensor.tolist()) == (dtype, values)
+    assert tensor.is_contiguous()
+
+
+def test_a_named_dtype_converts_and_an_array_is_copied():
+    assert torch.tensor([1.9, -1.9], dtype=torch.int64).tolist() == [1, -1]
+    assert torch.tensor([1, 0], dtype=torch.bool).tolist() == [True, False]
+    assert torch.tensor([True], dtype=torch.half).dtype is torch.half
+    array = np.ones(1)
+    torch.tensor(array).zero_()
+    assert torch.tensor(array, dtype=torch.int8).tolist() == [1]
+    assert torch.tensor(array, dtype=torch.int8).dtype is torch.int8
+
+
+@pytest.mark.parametrize(
+    ("data", "error", "message"),
+    [
+        ([[[1], [2]], [[3], [4, 5]]], ValueError, r"length 1 at dim 2 \(got 2\): data\[1\]\[1\] "),
+        ([[[1], [2]], [3, [4]]], TypeError, r"^data\[1\]\[0\] is a int, where a list"),
+        ([[1, 2], [None, 3]], TypeError, r"^data\[1\]\[0\] is a NoneType, where a number"),
+        ([1, np.ones(2)], TypeError, "is a ndarray"),
+        (["1"], TypeError, "is a str"),
+        ([2**63], RuntimeError, "overflow"),
+        ([[0] * 2**15] * 2**14, RuntimeError, "unfold to more than"),
+        ([[[]] * 2**15] * 2**14, RuntimeError, "unfold to more than"),
+    ],
+    ids=range(8),
+)
+def test_bad_data_is_pointed_at(data, error, message):
+    with pytest.raises(error, match=message):
+        torch.tensor(data)
+
+
+def test_a_complex_number_does_not_lose_its_imaginary_part():
+    with pytest.raises(TypeError, match="complex"):
+        torch.tensor([1j], dtype=torch.float32)
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [(1.5, "1.5"), ([[], []], "{{}, {}}"), ([[[1, 2]], [[3, 4]]], "{{{1, 2}}, {{3, 4}}}")],
+)
+def test_it_prints_as_braces(data, text):
+    assert str(TensorDataContainer(data)) == text
