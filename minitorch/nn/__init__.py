@@ -1,0 +1,83 @@
+"""Neural networks, built on minitorch's public API alone. Upstream: ``torch.nn``."""
+
+from minitorch.nn import functional, init, utils
+from minitorch.nn.containers import ModuleDict, ModuleList, Sequential
+from minitorch.nn.criteria import (
+    BCELoss,
+    BCEWithLogitsLoss,
+    CrossEntropyLoss,
+    CTCLoss,
+    L1Loss,
+    MSELoss,
+    NLLLoss,
+    SoftMarginLoss,
+)
+from minitorch.nn.layers import (
+    BatchNorm1d,
+    BatchNorm2d,
+    Conv1d,
+    Conv2d,
+    Embedding,
+    LayerNorm,
+    Linear,
+)
+from minitorch.nn.module import Module
+from minitorch.nn.parameter import Parameter
+from minitorch.nn.stateless import (
+    GELU,
+    AvgPool2d,
+    Dropout,
+    Flatten,
+    Identity,
+    LeakyReLU,
+    LogSigmoid,
+    LogSoftmax,
+    MaxPool2d,
+    ReLU,
+    Sigmoid,
+    SiLU,
+    Softmax,
+    Softplus,
+    Tanh,
+)
+
+__all__ = [
+    "functional",
+    "init",
+    "utils",
+    "Module",
+    "Parameter",
+    "Sequential",
+    "ModuleList",
+    "ModuleDict",
+    "Linear",
+    "Conv1d",
+    "Conv2d",
+    "Embedding",
+    "LayerNorm",
+    "BatchNorm1d",
+    "BatchNorm2d",
+    "Identity",
+    "Flatten",
+    "Dropout",
+    "MaxPool2d",
+    "AvgPool2d",
+    "ReLU",
+    "LeakyReLU",
+    "GELU",
+    "SiLU",
+    "Softplus",
+    "Softmax",
+    "LogSoftmax",
+    "LogSigmoid",
+    "Sigmoid",
+    "Tanh",
+    "MSELoss",
+    "L1Loss",
+    "SoftMarginLoss",
+    "BCELoss",
+    "BCEWithLogitsLoss",
+    "NLLLoss",
+    "CrossEntropyLoss",
+    "CTCLoss",
+]

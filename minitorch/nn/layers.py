@@ -1,0 +1,267 @@
+"""The modules that have parameters. Each takes ``device=`` and ``dtype=`` for them.
+
+Upstream: ``linear.py``, ``conv.py``, ``sparse.py``, ``normalization.py`` and ``batchnorm.py`` in
+``torch/nn/modules``.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import minitorch
+from minitorch import Tensor
+from minitorch.nn import functional as F
+from minitorch.nn import init
+from minitorch.nn.functional.embeddings import padding_row
+from minitorch.nn.functional.windows import IntOrInts, per_dimension
+from minitorch.nn.module import Module
+from minitorch.nn.parameter import Parameter
+
+
+def _parameter(*shape: int, device: Any = None, dtype: Any = None) -> Parameter:
+    return Parameter(minitorch.empty(shape, device=device, dtype=dtype))
+
+
+class _Weighted(Module):
+    """A layer in which each output is a weighted sum of inputs, and perhaps a bias."""
+
+    def __init__(self, shape: tuple[int, ...], bias: bool, **placement: Any) -> None:
+        self.weight = _parameter(*shape, **placement)
+        self.bias = _parameter(shape[0], **placement) if bias else None
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        """Draw new values, evenly within ``1 / sqrt(inputs of each output)`` of zero."""
+        fan_in = math.prod(self.weight.shape[1:])
+        bound = fan_in and 1 / math.sqrt(fan_in)
+        init.uniform_(self.weight, -bound, bound)
+        if self.bias is not None:
+            init.uniform_(self.bias, -bound, bound)
+
+
+class Linear(_Weighted):
+    """``input @ weight.T + bias``."""
+
+    def __init__(
+        self, in_features: int, out_features: int, bias: bool = True, **placement: Any
+    ) -> None:
+        self.in_features, self.out_features = in_features, out_features
+        super().__init__((out_features, in_features), bias, **placement)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.linear(input, self.weight, self.bias)
+
+    def extra_repr(self) -> str:
+        sizes = f"in_features={self.in_features}, out_features={self.out_features}"
+        return f"{sizes}, bias={self.bias is not None}"
+
+
+class _Conv(_Weighted):
+    dims: ClassVar[int]
+
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: IntOrInts,
+        stride: IntOrInts = 1,
+        padding: IntOrInts | str = 0,
+        dilation: IntOrInts = 1,
+        groups: int = 1,
+        bias: bool = True,
+        padding_mode: str = "zeros",
+        **placement: Any,
+    ) -> None:
+        if padding_mode != "zeros":
+            raise NotImplementedError(f"the only padding_mode is 'zeros', not {padding_mode!r}")
+        if groups < 1 or in_channels % groups or out_channels % groups:
+            raise ValueError(f"groups={groups} must divide {in_channels} and {out_channels}")
+        self.in_channels, self.out_channels, self.groups = in_channels, out_channels, groups
+        self.kernel_size = per_dimension("kernel_size", kernel_size, self.dims)
+        self.stride = per_dimension("stride", stride, self.dims)
+        named = isinstance(padding, str)
+        self.padding = padding if named else per_dimension("padding", padding, self.dims)
+        self.dilation = per_dimension("dilation", dilation, self.dims)
+        shape = (out_channels, in_channels // groups, *self.kernel_size)
+        super().__init__(shape, bias, **placement)
+
+    def forward(self, input: Tensor) -> Tensor:
+        convolve = F.conv1d if self.dims == 1 else F.conv2d
+        options = self.stride, self.padding, self.dilation, self.groups
+        return convolve(input, self.weight, self.bias, *options)
+
+    def extra_repr(self) -> str:
+        text = f"{self.in_channels}, {self.out_channels}, kernel_size={self.kernel_size}"
+        text += f", stride={self.stride}"
+        text += _unusual(self, padding=(0,) * self.dims, dilation=(1,) * self.dims, groups=1)
+        return text + (", bias=False" if self.bias is None else "")
+
+
+def _unusual(module: Module, **usual: Any) -> str:
+    """The options that are not as usual, to print."""
+    values = {name: getattr(module, name) for name in usual}
+    return "".join(f", {name}={value}" for name, value in values.items() if value != usual[name])
+
+
+class Conv1d(_Conv):
+    """``functional.conv1d``, with its filters."""
+
+    dims = 1
+
+
+class Conv2d(_Conv):
+    """``functional.conv2d``, with its filters."""
+
+    dims = 2
+
+
+class Embedding(Module):
+    """``functional.embedding``, with its table."""
+
+    def __init__(
+        self,
+        num_embeddings: int,
+        embedding_dim: int,
+        padding_idx: int | None = None,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        sparse: bool = False,
+        **placement: Any,
+    ) -> None:
+        self.num_embeddings, self.embedding_dim = num_embeddings, embedding_dim
+        self.padding_idx = None if padding_idx is None else padding_row(padding_idx, num_embeddings)
+        self.max_norm, self.norm_type = max_norm, norm_type
+        self.scale_grad_by_freq, self.sparse = scale_grad_by_freq, sparse
+        self.weight = _parameter(num_embeddings, embedding_dim, **placement)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        """Draw normal values, and zero the padding's row."""
+        init.normal_(self.weight)
+        if self.padding_idx is not None:
+            self.weight.detach()[self.padding_idx] = 0
+
+    def forward(self, input: Tensor) -> Tensor:
+        options = self.max_norm, self.norm_type, self.scale_grad_by_freq, self.sparse
+        return F.embedding(input, self.weight, self.padding_idx, *options)
+
+    def extra_repr(self) -> str:
+        return f"{self.num_embeddings}, {self.embedding_dim}" + _unusual(
+            self,
+            padding_idx=None,
+            max_norm=None,
+            norm_type=2,
+            scale_grad_by_freq=False,
+            sparse=False,
+        )
+
+
+class _Norm(Module):
+    """A layer that standardizes its input, and then may scale and shift it."""
+
+    def __init__(self, shape: Sequence[int], affine: bool, bias: bool, **placement: Any) -> None:
+        self.weight = _parameter(*shape, **placement) if affine else None
+        self.bias = _parameter(*shape, **placement) if affine and bias else None
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        """Scale by one, and shift by zero."""
+        if self.weight is not None:
+            init.ones_(self.weight)
+        if self.bias is not None:
+            init.zeros_(self.bias)
+
+
+class LayerNorm(_Norm):
+    """``functional.layer_norm``, with its scale and shift."""
+
+    def __init__(
+        self,
+        normalized_shape: IntOrInts,
+        eps: float = 1e-5,
+        elementwise_affine: bool = True,
+        bias: bool = True,
+        **placement: Any,
+    ) -> None:
+        shape = normalized_shape if isinstance(normalized_shape, Sequence) else [normalized_shape]
+        self.normalized_shape = tuple(shape)
+        self.eps, self.elementwise_affine = eps, elementwise_affine
+        super().__init__(shape, elementwise_affine, bias, **placement)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.layer_norm(input, self.normalized_shape, self.weight, self.bias, self.eps)
+
+    def extra_repr(self) -> str:
+        affine = f"elementwise_affine={self.elementwise_affine}, bias={self.bias is not None}"
+        return f"{self.normalized_shape}, eps={self.eps}, {affine}"
+
+
+class _BatchNorm(_Norm):
+    input_dims: ClassVar[tuple[int, ...]]
+    running_mean: Tensor | None
+    running_var: Tensor | None
+    num_batches_tracked: Tensor | None
+
+    def __init__(
+        self,
+        num_features: int,
+        eps: float = 1e-5,
+        momentum: float | None = 0.1,
+        affine: bool = True,
+        track_running_stats: bool = True,
+        *,
+        bias: bool = True,
+        **placement: Any,
+    ) -> None:
+        self.num_features, self.eps, self.momentum = num_features, eps, momentum
+        self.affine, self.track_running_stats = affine, track_running_stats
+        mean = minitorch.zeros(num_features, **placement)
+        count = mean.new_zeros((), dtype=minitorch.int64)
+        fresh = {"running_mean": mean, "running_var": mean + 1, "num_batches_tracked": count}
+        for name, buffer in fresh.items():
+            self.register_buffer(name, buffer if track_running_stats else None)
+        super().__init__([num_features], affine, bias, **placement)
+
+    def reset_running_stats(self) -> None:
+        """Forget the batches seen so far."""
+        for name, buffer in self.named_buffers():
+            buffer.fill_(name == "running_var")
+
+    def reset_parameters(self) -> None:
+        """Scale by one, shift by zero, and forget the batches seen so far."""
+        super().reset_parameters()
+        self.reset_running_stats()
+
+    def forward(self, input: Tensor) -> Tensor:
+        if input.dim() not in self.input_dims:
+            wanted = " or ".join(f"{dims}D" for dims in self.input_dims)
+            raise ValueError(f"expected {wanted} input (got {input.dim()}D input)")
+        mean, var, momentum = self.running_mean, self.running_var, self.momentum
+        if self.training and not self.track_running_stats:
+            mean = var = None
+        elif self.training and self.num_batches_tracked is not None:
+            self.num_batches_tracked.add_(1)
+            if momentum is None:  # every batch counts the same
+                momentum = 1 / int(self.num_batches_tracked)
+        from_batch = self.training or mean is None
+        options = from_batch, momentum or 0, self.eps
+        return F.batch_norm(input, mean, var, self.weight, self.bias, *options)
+
+    def extra_repr(self) -> str:
+        return (
+            f"{self.num_features}, eps={self.eps}, momentum={self.momentum}, affine={self.affine}, "
+            f"bias={self.bias is not None}, track_running_stats={self.track_running_stats}"
+        )
+
+
+class BatchNorm1d(_BatchNorm):
+    """``functional.batch_norm`` for ``(batch, channels)`` or ``(batch, channels, length)``."""
+
+    input_dims = (2, 3)
+
+
+class BatchNorm2d(_BatchNorm):
+    """``functional.batch_norm`` for images."""
+
+    input_dims = (4,)

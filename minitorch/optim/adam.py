@@ -1,0 +1,83 @@
+"""Adam and AdamW. Upstream: ``torch/optim/adam.py`` and ``adamw.py``."""
+
+import math
+from typing import Any
+
+import minitorch
+from minitorch import Tensor
+from minitorch.optim.optimizer import Group, Optimizer, Params, State
+
+
+class Adam(Optimizer):
+    """Steps against the gradient's running mean, over the root of its running mean square."""
+
+    def __init__(
+        self,
+        params: Params,
+        lr: float = 1e-3,
+        betas: tuple[float, float] = (0.9, 0.999),
+        eps: float = 1e-8,
+        weight_decay: float = 0,
+        amsgrad: bool = False,
+        *,
+        maximize: bool = False,
+        decoupled_weight_decay: bool = False,
+    ) -> None:
+        defaults = {
+            "lr": lr,
+            "betas": betas,
+            "eps": eps,
+            "weight_decay": weight_decay,
+            "amsgrad": amsgrad,
+            "maximize": maximize,
+            "decoupled_weight_decay": decoupled_weight_decay,
+        }
+        super().__init__(params, defaults)
+
+    def check_options(self, group: Group) -> None:
+        super().check_options(group)
+        if len(group["betas"]) != 2 or not all(0 <= beta < 1 for beta in group["betas"]):
+            raise ValueError(f"betas must be two numbers in [0, 1), but got {group['betas']}")
+
+    def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
+        if grad.is_sparse:
+            raise RuntimeError("Adam does not support sparse gradients: use SGD, or sparse=False")
+        if parameter.is_complex():  # the real and imaginary parts each have their own averages
+            parameter, grad = parameter.view_as_real(), grad.view_as_real()
+        lr, (beta1, beta2), decay = group["lr"], group["betas"], group["weight_decay"]
+        if decay and group["decoupled_weight_decay"]:
+            parameter.mul_(1 - lr * decay)
+        elif decay:
+            grad = (parameter * decay).add_(grad)
+        if not state:
+            zeros = minitorch.zeros_like(parameter)
+            state.update(step=0, exp_avg=zeros, exp_avg_sq=zeros.clone())
+        step = state["step"] = state["step"] + 1
+        mean = state["exp_avg"].mul_(beta1).add_(grad * (1 - beta1))
+        square = state["exp_avg_sq"].mul_(beta2).add_((grad * (1 - beta2)).mul_(grad))
+        if group["amsgrad"]:
+            square = minitorch.maximum(square, state.get("max_exp_avg_sq", square))
+            state["max_exp_avg_sq"] = square
+        # Both averages began at zero, so they are too small by these factors. Correcting the
+        # numbers, and not the tensors, saves two passes over memory.
+        mean_bias, root_bias = 1 - beta1**step, math.sqrt(1 - beta2**step)
+        root = square.sqrt().add_(group["eps"] * root_bias)
+        parameter.add_((mean / root).mul_(-lr * root_bias / mean_bias))
+
+
+class AdamW(Adam):
+    """Adam whose weight decay shrinks the parameters directly, and stays out of the averages."""
+
+    def __init__(
+        self,
+        params: Params,
+        lr: float = 1e-3,
+        betas: tuple[float, float] = (0.9, 0.999),
+        eps: float = 1e-8,
+        weight_decay: float = 1e-2,
+        amsgrad: bool = False,
+        *,
+        maximize: bool = False,
+    ) -> None:
+        options: Any = params, lr, betas, eps, weight_decay, amsgrad
+        super().__init__(*options, maximize=maximize, decoupled_weight_decay=True)

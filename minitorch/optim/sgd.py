@@ -1,0 +1,48 @@
+"""Stochastic gradient descent. Upstream: ``torch/optim/sgd.py``."""
+
+from minitorch import Tensor
+from minitorch.optim.optimizer import Group, Optimizer, Params, State
+
+
+class SGD(Optimizer):
+    """Steps against the gradient, or with ``momentum`` against a fading sum of past gradients."""
+
+    def __init__(
+        self,
+        params: Params,
+        lr: float = 1e-3,
+        momentum: float = 0,
+        dampening: float = 0,
+        weight_decay: float = 0,
+        nesterov: bool = False,
+        *,
+        maximize: bool = False,
+    ) -> None:
+        defaults = {
+            "lr": lr,
+            "momentum": momentum,
+            "dampening": dampening,
+            "weight_decay": weight_decay,
+            "nesterov": nesterov,
+            "maximize": maximize,
+        }
+        super().__init__(params, defaults)
+
+    def check_options(self, group: Group) -> None:
+        super().check_options(group)
+        if group["nesterov"] and (not group["momentum"] or group["dampening"]):
+            raise ValueError("Nesterov momentum requires a momentum and zero dampening")
+
+    def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
+        if group["weight_decay"]:
+            grad = parameter * group["weight_decay"] + grad
+        if momentum := group["momentum"]:
+            if grad.is_sparse:  # a sum of coalesced tensors is coalesced, and so cannot pile up
+                grad = grad.coalesce()
+            velocity = state.get("momentum_buffer")
+            if velocity is None:
+                velocity = state["momentum_buffer"] = grad.clone()
+            else:
+                velocity.mul_(momentum).add_(grad, alpha=1 - group["dampening"])
+            grad = grad + velocity * momentum if group["nesterov"] else velocity
+        parameter.add_(grad * -group["lr"])
