@@ -5,6 +5,7 @@ This file only gathers the public names. To read the source, start at ``core/dev
 
 # ruff: noqa: I001
 from math import e as e, inf as inf, nan as nan, pi as pi
+from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from minitorch import backends as backends  # first, as it registers the Types
 from minitorch import autograd as autograd, cuda as cuda, library as library, sparse as sparse
@@ -12,7 +13,10 @@ from minitorch.aten.factories import Factories as _Factories
 from minitorch.aten.generator import (
     Generator as Generator,
     default_generator as default_generator,
+    get_rng_state as get_rng_state,
     initial_seed as initial_seed,
+    seed as seed,
+    set_rng_state as set_rng_state,
     manual_seed as manual_seed,
 )
 from minitorch.aten.op import OutOfMemoryError as OutOfMemoryError
@@ -99,3 +103,20 @@ rand = _variables.rand
 randn = _variables.randn
 randint = _variables.randint
 randperm = _variables.randperm
+
+newaxis = None
+
+# These are built on the names above.
+from minitorch import nn as nn, optim as optim  # noqa: E402
+from minitorch.serialization import load as load, save as save  # noqa: E402
+
+
+if not _TYPE_CHECKING:  # or a type checker would allow any name
+
+    def __getattr__(name):
+        advice = ""
+        if name.endswith("Tensor"):
+            advice = ": use tensor(data, dtype=...), or isinstance(x, Tensor) and x.dtype"
+        elif name.endswith("_format") or name.startswith("channels_last"):
+            advice = ": there are no memory formats, so leave the argument out"
+        raise AttributeError(f"module 'minitorch' has no attribute {name!r}{advice}")

@@ -26,9 +26,9 @@ from minitorch.aten.type import Type
 from minitorch.core.device import CPU, Device, DeviceLike
 from minitorch.core.geometry import Ints, int_tuple
 from minitorch.core.layout import Layout
-from minitorch.core.limits import as_element, check_fits
+from minitorch.core.limits import as_element, check_fits, finfo
 from minitorch.core.promotion import Number, get_default_dtype, number_dtype
-from minitorch.core.type_meta import DtypeLike, TypeMeta, as_type_meta, float64, int64
+from minitorch.core.type_meta import DtypeLike, TypeMeta, as_type_meta, int64
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -168,6 +168,8 @@ class Factories:
         bounds: list[Any] = [*map(as_number, (0, start) if end is None else (start, end))]
         (start, end), step = bounds, as_number(step)
         options = self._with_dtype(options, number_dtype(type(start + end + step)))
+        if options.get("dtype") is int64:
+            start, end, step = int(start), int(end), int(step.real) or step
         steps = ranges.count_steps(start, end, step)
         return self.make(lambda spec: ranges.arange(spec, start, step), (steps,), **options)
 
@@ -228,9 +230,15 @@ class Factories:
 
         def shuffled(spec: Spec) -> Tensor:
             check_fits(max(n - 1, 0), spec.dtype)
-            return random.uniform(spec.like(float64), generator).argsort().to(spec.dtype)
+            if spec.dtype.is_inexact and n - 1 > 2 / finfo(spec.dtype).eps:
+                raise RuntimeError(
+                    f"{spec.dtype} cannot tell {n} integers apart: use a wider dtype"
+                )
+            keys = random.integers(spec.like(int64), 0, 2 ** (62 - n.bit_length()), generator)
+            return keys.argsort().to(spec.dtype)
 
-        return self.make(shuffled, int_tuple((n,)), **self._with_dtype(options, int64))
+        (n,) = int_tuple((n,))
+        return self.make(shuffled, (n,), **self._with_dtype(options, int64))
 
     def _with_dtype(self, options: Options, inferred: TypeMeta) -> Options:
         if options.get("dtype") is None and options.get("out") is None:

@@ -13,8 +13,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from minitorch.aten.arguments import check_tensor, check_tensors
 from minitorch.aten.ops.in_place import check_result_fits
 from minitorch.aten.tensor_data_container import from_data
+from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.grad_mode import is_grad_enabled
 from minitorch.core.promotion import NotANumberError
 
@@ -32,13 +34,9 @@ def function(method: Callable[..., R], *, casts: bool = True) -> Callable[..., R
     def call(*args: Any, out: Any = None, **kwargs: Any) -> Any:
         try:
             result: Any = method(*args, **kwargs)
-        except AttributeError as error:  # it costs nothing until an argument is not a tensor
-            if not any(error.obj is argument for argument in (*args, *kwargs.values())):
-                raise
-            raise TypeError(
-                f"{method.__name__}() expected a tensor, but got a {type(error.obj).__name__}. "
-                "Convert it with tensor()."
-            ) from None
+        except Exception:  # so the check costs nothing until something has gone wrong
+            check_tensors(method, args, kwargs)
+            raise
         if out is None:
             return result
         if isinstance(result, tuple):
@@ -51,6 +49,9 @@ def function(method: Callable[..., R], *, casts: bool = True) -> Callable[..., R
 
 def write_out(result: Tensor, out: Tensor, casts: bool = True) -> Tensor:
     """Copy a result into ``out``, which takes the result's shape if it has another."""
+    check_tensor(out, "out")
+    if not isinstance(result, TensorImpl):
+        raise TypeError("this function does not give a tensor, so it takes no out=")
     if not casts and out.dtype is not result.dtype:
         raise RuntimeError(
             f"out has dtype {out.scalar_type()}, but the result is {result.scalar_type()}. "

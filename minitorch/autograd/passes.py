@@ -45,11 +45,13 @@ def grad(
     grad_outputs: Seeds = None,
     retain_graph: bool | None = None,
     create_graph: bool = False,
-    *,
+    only_inputs: bool = True,
     allow_unused: bool | None = None,
     materialize_grads: bool = False,
 ) -> tuple[Any, ...]:
     """The gradient of ``outputs`` for each of ``inputs``. No leaf's ``grad`` is touched."""
+    if not only_inputs:
+        raise RuntimeError("only_inputs=False is not supported: to fill grad, use backward()")
     links = _links(_listed(inputs), "inputs")
     task = start(outputs, grad_outputs, retain_graph, create_graph, links)
     task.run()

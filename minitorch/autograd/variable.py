@@ -25,6 +25,8 @@ from minitorch.core.removed import removed
 
 V = TypeVar("V", bound="Variable")
 
+_OF_A_LEAF = "is, or is of, a leaf Variable that requires grad"
+
 
 class Variable(Tensor):
     """What ``minitorch``'s factories and operators return."""
@@ -75,6 +77,8 @@ class Variable(Tensor):
         if self.is_leaf:
             self._requires_grad = requires_grad
             self._tracked = requires_grad or self._base is not None
+            if self._base is not None and self._frozen in (None, _OF_A_LEAF):
+                self._frozen = _OF_A_LEAF if requires_grad else None
         elif not requires_grad:
             self.requires_grad = False  # raises
         return self
@@ -154,6 +158,10 @@ class Variable(Tensor):
             if value is self or (value.shape, value.dtype, value.device) != own:
                 raise RuntimeError(f"the gradient must be another {self._spec}, not {value._spec}")
         self._grad = value
+
+    @grad.deleter
+    def grad(self) -> None:
+        self._grad = None
 
     def backward(
         self,

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from minitorch.aten.generator import Generator
 from minitorch.aten.op import Op
 from minitorch.aten.ops.conversion import clone
+from minitorch.aten.ops.views import UNSAFE_VIEW
 from minitorch.aten.spec import Spec
 from minitorch.aten.storage import Storage
 from minitorch.aten.tensor import Tensor
@@ -72,10 +73,10 @@ def _record_views(op: Op, views: tuple[AnyVariable, ...], arguments: tuple[Any, 
     """Give several views of the first argument one Node between them."""
     links = links_of(arguments) if views else None
     node = links and node_class(op, MultiOutputBackward)(links, arguments, views)
-    for output_nr, view in enumerate(views):
-        view._link = (node, output_nr) if node else None
-        view._frozen = "is one of several that a function returned" if node else None
-        view._become_view_of(arguments[0])
+    frozen = arguments[0]._frozen or (node and "is one of several that a function returned")
+    if grad_mode.enabled:  # which it was not while they were made
+        for output_nr, view in enumerate(views):
+            view._link, view._frozen = node and (node, output_nr), frozen
 
 
 class VariableType(Type):
@@ -152,7 +153,7 @@ class VariableType(Type):
 
     def as_strided(self, op: Op, input: AnyVariable, spec: Spec, offset: int, how: Any) -> Tensor:
         result: AnyVariable = self.base.front.as_strided(op, input, spec, offset, how)
-        if result._storage is not None:  # a sparse transpose is no view
+        if op is not UNSAFE_VIEW and result._storage is not None:  # a sparse tensor has none
             result._become_view_of(input)
         if input._tracked and grad_mode.enabled:
             record(op, result, (input, how))

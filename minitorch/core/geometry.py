@@ -13,7 +13,7 @@ from itertools import zip_longest
 from math import prod
 from numbers import Integral
 from operator import index as as_index
-from typing import Any
+from typing import Any, SupportsIndex
 
 from minitorch.core.caching import cached
 
@@ -34,6 +34,9 @@ class Size(Ints):
     def __add__(self, other: tuple[Any, ...]) -> Size:
         return Size(super().__add__(other))
 
+    def __mul__(self, times: SupportsIndex) -> Size:
+        return Size(super().__mul__(times))
+
     def __repr__(self) -> str:
         return f"minitorch.Size({list(self)})"
 
@@ -51,7 +54,7 @@ class Geometry:
             raise RuntimeError(f"Trying to create tensor with negative dimension: {list(sizes)}")
         if prod(filter(None, sizes)) >= 2**63:
             raise RuntimeError(f"Storage size calculation overflowed with sizes={list(sizes)}")
-        self.sizes, self.strides = sizes, strides
+        self.sizes, self.strides = tuple(sizes), strides
         self.shape, self.numel = Size(sizes), prod(sizes)
         # A dimension of size 1 never takes a step, so its stride means nothing.
         steps = [(stride, size) for size, stride in zip(sizes, strides) if size > 1]
@@ -106,8 +109,10 @@ def dense_like(sizes: Ints, *operands: Geometry) -> Geometry:
     for start in range(1, len(order)):  # an insertion sort, since some pairs have no order
         moving = start
         for place in reversed(range(start)):
-            pairs = ((strides[order[place]], strides[order[moving]]) for strides in all_strides)
-            vote = next((a - b for a, b in pairs if a and b and a != b), 0)
+            inner, outer = order[place], order[moving]
+            pairs = [(strides[inner], strides[outer]) for strides in all_strides]
+            votes = (a - b or sizes[inner] > sizes[outer] for a, b in pairs if a and b)
+            vote = next(filter(None, votes), 0)
             if vote < 0:
                 break
             if vote > 0:

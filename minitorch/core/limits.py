@@ -11,15 +11,15 @@ import numpy as np
 
 from minitorch.core.caching import cached
 from minitorch.core.promotion import Number, get_default_dtype, number_dtype
-from minitorch.core.type_meta import Category, TypeMeta, bfloat16
+from minitorch.core.type_meta import Category, TypeMeta, as_type_meta, bfloat16
 
 
 class finfo:
     """The limits of a floating or complex dtype."""
 
     def __init__(self, type: TypeMeta | None = None) -> None:
-        dtype = type or get_default_dtype()
-        if not isinstance(dtype, TypeMeta) or dtype.category < Category.FLOATING:
+        dtype = as_type_meta(type or get_default_dtype())
+        if not dtype.is_inexact:
             raise TypeError(f"finfo() needs a floating dtype, not {dtype!r}. Use iinfo().")
         info: Any = (import_module("ml_dtypes") if dtype is bfloat16 else np).finfo(dtype.numpy)
         self.dtype, self.bits, self.eps = dtype.to_real().name, int(info.bits), float(info.eps)

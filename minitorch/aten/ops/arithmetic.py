@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import FLOATING, INEXACT, NUMERIC, ORDERED, REAL, Op, check_dtype, composite
 from minitorch.aten.ops.elementwise import (
     BINARY,
@@ -18,6 +19,7 @@ from minitorch.aten.ops.elementwise import (
 from minitorch.aten.ops.in_place import binary_
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
+from minitorch.core.limits import check_fits
 from minitorch.core.promotion import Number, accumulation_dtype, number_dtype
 from minitorch.core.type_meta import Category, TypeMeta, bool_
 
@@ -61,7 +63,8 @@ def sub_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
     return binary_(SUB, self, other if alpha == 1 else _scaled(SUB, self, other, alpha))
 
 
-def _scaled(op: Op, input: Operand, other: Operand, alpha: Number) -> Operand:
+def _scaled(op: Op, input: Operand, other: Operand, alpha: Any) -> Operand:
+    alpha = alpha.item() if isinstance(alpha, TensorImpl) else alpha  # type: ignore[attr-defined]
     dtype = _scaling_dtype(op, kind_of(input), kind_of(other), type(alpha))
     alpha = bool(alpha) if dtype is bool_ else alpha
     if isinstance(other, TensorImpl):
@@ -121,14 +124,16 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
     if isinstance(exponent, TensorImpl) or not isinstance(input, TensorImpl):
         return binary(POW, input, exponent)
     dtype = result_type(input, exponent)
-    if dtype.category < Category.FLOATING and exponent.real < 0:
-        raise RuntimeError("Integers to negative integer powers are not allowed.")
+    if not dtype.is_inexact:
+        check_fits(exponent, dtype)
+        if exponent.real < 0:
+            raise RuntimeError("Integers to negative integer powers are not allowed.")
     return _pow_number(input.to(dtype), exponent)
 
 
 # The usual exponents have kernels that are many times as fast as pow's.
 _POWERS: dict[Number, Callable[[Any], Tensor]] = {
-    0: lambda x: x.new_ones(x.shape),
+    0: lambda x: x.clone().fill_(1),
     1: lambda x: x.clone(),
     2: lambda x: x * x,
     3: lambda x: x * x * x,
@@ -150,21 +155,25 @@ def square(input: Tensor) -> Tensor:
     return pow(input, 2)
 
 
+@takes_tensors
 def atan2(input: Tensor, other: Tensor) -> Tensor:
     """The angle of the point ``(other, input)``."""
     return binary(ATAN2, input, other)
 
 
+@takes_tensors
 def maximum(input: Tensor, other: Tensor) -> Tensor:
     """The greater of each pair, or NaN if either is NaN."""
     return binary(MAXIMUM, input, other)
 
 
+@takes_tensors
 def minimum(input: Tensor, other: Tensor) -> Tensor:
     """The lesser of each pair, or NaN if either is NaN."""
     return binary(MINIMUM, input, other)
 
 
+@takes_tensors
 def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """The point that lies ``weight`` of the way from ``input`` to ``end``."""
     dtype = input._spec.dtype
@@ -180,11 +189,13 @@ def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     return input + gap * weight if abs(weight) < 0.5 else end + gap * (weight - 1)
 
 
+@takes_tensors
 def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
     """``input + value * tensor1 * tensor2``."""
     return _add_combined(MUL, value, input, tensor1, tensor2)
 
 
+@takes_tensors
 def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
     """``input + value * tensor1 / tensor2``."""
     check_dtype("addcdiv", common_dtype(tensor1._spec, tensor2._spec), INEXACT)

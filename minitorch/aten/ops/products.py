@@ -10,13 +10,16 @@ from __future__ import annotations
 from math import prod
 from typing import TYPE_CHECKING
 
+from minitorch.aten.arguments import check_tensor, takes_tensors
 from minitorch.aten.op import NUMERIC, Op, check_dtype, composite
 from minitorch.aten.ops.elementwise import BINARY
+from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.spec import Spec, check_same_device
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
 from minitorch.core.geometry import broadcast_sizes, broadcasts_to
 from minitorch.core.layout import Layout
+from minitorch.core.limits import as_element
 from minitorch.core.promotion import NotANumberError, Number
 
 if TYPE_CHECKING:
@@ -51,6 +54,7 @@ def _plan(input: Spec, other: Spec) -> Spec:
 
 
 def _check_dims(name: str, input: Tensor, other: Tensor, *expected: int) -> None:
+    check_tensor(other, f"the second operand of {name}")
     if (len(input._spec.sizes), len(other._spec.sizes)) != expected:
         raise RuntimeError(
             f"{name} expects tensors of {expected[0]} and {expected[1]} dimensions, but got "
@@ -68,12 +72,14 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
     if not left or not right:
         raise RuntimeError("both arguments to matmul need to be at least 1D. To scale, use `*`.")
     if len(right) == 1:
-        return matmul(input, other.unsqueeze(1)).squeeze(-1)
+        if len(left) == 1:
+            return _dot(input, other)
+        return unsafe_view(matmul(input, other.unsqueeze(1)), left[:-1])
     if len(right) == 2:  # one tall product is faster than a batch of short ones
         rows = input.reshape(prod(left[:-1]), left[-1])
-        return _multiply(MM, rows, other).view(*left[:-1], right[1])
+        return unsafe_view(_multiply(MM, rows, other), (*left[:-1], right[1]))
     if len(left) == 1:
-        return _multiply(BMM, input.unsqueeze(0), other).squeeze(-2)
+        return unsafe_view(_multiply(BMM, input.unsqueeze(0), other), (*right[:-2], right[-1]))
     return _multiply(BMM, input, other)
 
 
@@ -105,7 +111,7 @@ def dot(input: Tensor, tensor: Tensor) -> Tensor:
 
 @composite("dot")
 def _dot(input: Tensor, other: Tensor) -> Tensor:
-    return _multiply(MM, input.unsqueeze(0), other.unsqueeze(1)).squeeze()
+    return unsafe_view(_multiply(MM, input.unsqueeze(0), other.unsqueeze(1)), ())
 
 
 def outer(input: Tensor, vec2: Tensor) -> Tensor:
@@ -114,17 +120,18 @@ def outer(input: Tensor, vec2: Tensor) -> Tensor:
     return input.unsqueeze(1) * vec2
 
 
+@takes_tensors
 def addmm(
     input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
     """``beta * input + alpha * (mat1 @ mat2)``. With a ``beta`` of 0, even NaN is ignored."""
     product = mm(mat1, mat2)
     _check_addend(input._spec, product._spec)
-    if alpha != 1:
-        product = (product * alpha).to(input.dtype)
+    alpha, beta = as_element(alpha, input.dtype), as_element(beta, input.dtype)
+    product = product if alpha == 1 else product * alpha
     if beta == 0:
         return product + input.masked_fill(input.new_ones((), dtype=bool), 0)
-    return product + (input if beta == 1 else (input * beta).to(input.dtype))
+    return product + (input if beta == 1 else input * beta)
 
 
 @cached
@@ -142,7 +149,7 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     if len(sizes) == 2:
         return _linear(input, weight, bias)
     rows = _linear(input.reshape(prod(sizes[:-1]), sizes[-1]), weight, bias)
-    return rows.view(*sizes[:-1], weight._spec.sizes[0])
+    return unsafe_view(rows, (*sizes[:-1], weight._spec.sizes[0]))
 
 
 @composite("linear", "AddmmBackward0")

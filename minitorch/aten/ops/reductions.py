@@ -17,6 +17,7 @@ from minitorch.aten.op import (
     check_dtype,
     composite,
 )
+from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.spec import Spec
 from minitorch.core.caching import cached
 from minitorch.core.geometry import Ints, broadcasts_to, int_tuple, wrap_dim, wrap_dims
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
 
 F = TypeVar("F", bound=Callable[..., Any])
-Dims = int | Ints | list[int] | None
+Dims = Any  # an int, a sequence of them, or None for all
 
 
 def _position(dtype: TypeMeta) -> TypeMeta:
@@ -43,6 +44,7 @@ AMIN = Op("amin", REDUCTION, ORDERED)
 ARGMAX = Op("argmax", REDUCTION, ORDERED, returns=_position)
 ARGMIN = Op("argmin", REDUCTION, ORDERED, returns=_position)
 
+_PLAIN = {int, tuple, type(None), bool}  # the spellings of `dim` that can be a cache key
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
 
 
@@ -62,7 +64,7 @@ def numpy_names(function: F) -> F:
 
 def reduce(op: Op, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     """Apply a reducing primitive. No dimension named means all of them."""
-    dims, spec = _plan(op, input._spec, tuple(dim) if type(dim) is list else dim, keepdim)
+    dims, spec = _plan(op, input._spec, dim if type(dim) in _PLAIN else int_tuple((dim,)), keepdim)
     return spec.type.front.reduce(op, input, dims, spec)
 
 
@@ -80,7 +82,7 @@ def _plan(op: Op, input: Spec, dim: int | Ints | None, keepdim: bool) -> tuple[I
 
 
 def reduced_dims(input: Spec, dim: Dims) -> Ints:
-    return _reduced_dims(len(input.sizes), tuple(dim) if type(dim) is list else dim)
+    return _reduced_dims(len(input.sizes), dim if type(dim) in _PLAIN else int_tuple((dim,)))
 
 
 @cached
@@ -170,7 +172,7 @@ def _arg_reduce(op: Op, input: Tensor, dim: int | None, keepdim: bool) -> Tensor
     if dim is not None:
         return reduce(op, input, wrap_dim(dim, len(input._spec.sizes)), keepdim)
     position = reduce(op, input.flatten(), None, False)
-    return position.view((1,) * input.dim()) if keepdim else position
+    return unsafe_view(position, (1,) * input.dim()) if keepdim else position
 
 
 @numpy_names
@@ -208,8 +210,8 @@ def sum_to_size(self: Tensor, *size: Any) -> Tensor:
     """Undo broadcasting: sum over the dimensions that a tensor of ``size`` was stretched along."""
     sizes = int_tuple(size)
     added, stretched = _broadcast_dims(self._spec.sizes, sizes)
-    result = reduce(SUM_DIMS, self, added, False) if added else self
-    return reduce(SUM_DIMS, result, stretched, True) if stretched else result
+    result = reduce(SUM_DIMS, _summable(self, None), added, False) if added else self
+    return reduce(SUM_DIMS, _summable(result, None), stretched, True) if stretched else result
 
 
 @cached

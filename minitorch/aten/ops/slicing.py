@@ -5,14 +5,13 @@ Upstream: ``ATen/TensorIndexing.h`` and ``native/TensorShape.cpp``.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import accumulate
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.op import Op, composite
+from minitorch.aten.ops import view_rules as rules
 from minitorch.aten.ops.views import HOW
-from minitorch.core.geometry import Ints, int_tuple, strided, wrap_dim
+from minitorch.core.geometry import Ints, int_tuple, wrap_dim
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -33,7 +32,7 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
             sizes += (1,)
             strides += (old.sizes[dim] * old.strides[dim] if dim < ndim else 1,)
         elif item is Ellipsis:
-            end = dim + _ellipsis_width(index, ndim)
+            end = min(ndim, dim + max(0, ndim - len(index) + index.count(None) + index.count(...)))
             sizes, strides, dim = sizes + old.sizes[dim:end], strides + old.strides[dim:end], end
         elif dim == ndim:
             raise IndexError(f"too many indices for tensor of dimension {ndim}")
@@ -51,14 +50,8 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
                     f"index {item} is out of bounds for dimension {dim} with size {size}"
                 )
             offset, dim, op = offset + item % size * old.strides[dim], dim + 1, SELECT
-    spec = input._spec.with_geometry(strided(sizes + old.sizes[dim:], strides + old.strides[dim:]))
+    spec = rules.restrided(input._spec, sizes + old.sizes[dim:], strides + old.strides[dim:])
     return spec.type.front.as_strided(op, input, spec, offset, index)
-
-
-def _ellipsis_width(index: tuple[Any, ...], ndim: int) -> int:
-    if index.count(Ellipsis) > 1:
-        raise IndexError("an index can only have a single ellipsis ('...')")
-    return max(0, ndim - (len(index) - index.count(None) - 1))
 
 
 def _along(input: Tensor, dim: int) -> tuple[int, int]:
@@ -89,19 +82,20 @@ def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
 
 
 def split(
-    tensor: Tensor, split_size_or_sections: int | Sequence[int], dim: int = 0
+    tensor: Tensor, split_size_or_sections: Any = None, dim: int = 0, *, split_size: Any = None
 ) -> tuple[Tensor, ...]:
     """Cut into views of one length, the last perhaps shorter, or of the lengths listed."""
     if not tensor._spec.sizes:
         raise RuntimeError("split expects at least a 1-dimensional tensor")
     dim, size = _along(tensor, dim)
-    if isinstance(split_size_or_sections, (list, tuple)):
-        lengths = int_tuple((split_size_or_sections,))
-    else:
-        (length,) = int_tuple((split_size_or_sections,))
+    asked = split_size_or_sections if split_size is None else split_size
+    lengths = int_tuple((asked,))
+    if not isinstance(asked, (list, tuple)):
+        (length,) = lengths
         if length < (1 if size else 0):
             raise RuntimeError(f"cannot split a dimension of size {size} into lengths of {length}")
-        lengths = tuple(min(length, size - start) for start in range(0, size or 1, length or 1))
+        whole, rest = divmod(size, length or 1)
+        lengths = lengths * whole + ((rest,) if rest or not size else ())
     if sum(lengths) != size or min(lengths, default=0) < 0:
         raise RuntimeError(f"the lengths {list(lengths)} must add up to the size, {size}")
     return _split(tensor, lengths, dim)
@@ -109,8 +103,12 @@ def split(
 
 @composite("split")
 def _split(input: Tensor, lengths: Ints, dim: int) -> tuple[Tensor, ...]:
-    pieces = zip(lengths, accumulate(lengths))
-    return tuple([basic_index(input, (*WHOLE * dim, slice(end - n, end))) for n, end in pieces])
+    pieces, offset = [], input._offset
+    for length in lengths:
+        spec = rules.narrowed(input._spec, dim, length)
+        pieces.append(spec.type.front.as_strided(SLICE, input, spec, offset, None))
+        offset += length * input._spec.geometry.strides[dim]
+    return tuple(pieces)
 
 
 def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
@@ -128,4 +126,8 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
 
 @composite("unbind")
 def _unbind(input: Tensor, dim: int) -> tuple[Tensor, ...]:
-    return tuple([basic_index(input, (*WHOLE * dim, i)) for i in range(input._spec.sizes[dim])])
+    spec = rules.squeezed(rules.narrowed(input._spec, dim, 1), dim)
+    view, start, stride = spec.type.front.as_strided, input._offset, input.stride(dim)
+    return tuple(
+        [view(SELECT, input, spec, start + i * stride, None) for i in range(input.size(dim))]
+    )

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from math import prod
+from typing import Any
 
 from minitorch.aten.spec import Spec
 from minitorch.core.caching import cached
@@ -24,8 +25,18 @@ def axes_of(spec: Spec) -> list[Axis]:
 
 
 def with_axes(spec: Spec, axes: Iterable[Axis]) -> Spec:
-    sizes, strides = tuple(zip(*axes)) or ((), ())
+    return restrided(spec, *(tuple(zip(*axes)) or ((), ())))
+
+
+@cached
+def restrided(spec: Spec, sizes: Ints, strides: Ints) -> Spec:
     return spec.with_geometry(strided(sizes, strides))
+
+
+@cached
+def narrowed(spec: Spec, dim: int, length: int) -> Spec:
+    sizes = (*spec.sizes[:dim], length, *spec.sizes[dim + 1 :])
+    return restrided(spec, sizes, spec.geometry.strides)
 
 
 def infer_sizes(sizes: Ints, numel: int) -> Ints:
@@ -91,7 +102,7 @@ def squeezed(spec: Spec, dims: int | Ints | None) -> Spec:
 
 
 @cached
-def unsqueezed(spec: Spec, dim: int) -> Spec:
+def unsqueezed(spec: Spec, dim: Any) -> Spec:
     axes = axes_of(spec)
     dim = wrap_dim(dim, len(axes) + 1)
     axes.insert(dim, (1, prod(axes[dim]) if dim < len(axes) else 1))

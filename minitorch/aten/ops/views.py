@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op
 from minitorch.aten.ops import view_rules as rules
 from minitorch.aten.spec import Spec
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 HOW = ("input", "how")
 VIEW = Op("view", HOW)
+UNSAFE_VIEW = Op("view", HOW, node_name="UnsafeViewBackward0")
 SQUEEZE = Op("view", HOW, node_name="SqueezeBackward0")
 UNSQUEEZE = Op("view", HOW, node_name="UnsqueezeBackward0")
 PERMUTE = Op("permute", HOW)
@@ -69,11 +71,11 @@ def as_strided(
     return spec.type.front.as_strided(AS_STRIDED, input, spec, offset, how)
 
 
-def view(self: Tensor, *shape: Any) -> Tensor:
+def view(self: Tensor, *shape: Any, size: Sequence[int] | None = None) -> Tensor:
     """The same elements with another shape, or the same bytes as another dtype. Never a copy."""
     if shape and isinstance(shape[0], TypeMeta):
         return _view_dtype(self, *shape)
-    spec = rules.viewed(self._spec, int_tuple(shape))
+    spec = rules.viewed(self._spec, int_tuple(shape if size is None else (size, *shape)))
     if spec is None:
         raise RuntimeError(
             "view size is not compatible with input tensor's size and stride (at least one "
@@ -82,12 +84,19 @@ def view(self: Tensor, *shape: Any) -> Tensor:
     return spec.type.front.as_strided(VIEW, self, spec, self._offset, None)
 
 
+def unsafe_view(temporary: Tensor, sizes: Ints) -> Tensor:
+    """Reshape a contiguous tensor that nothing else holds. To autograd the result is no view."""
+    spec = temporary._spec.with_sizes(sizes)
+    return spec.type.front.as_strided(UNSAFE_VIEW, temporary, spec, temporary._offset, None)
+
+
 def _view_dtype(input: Tensor, dtype: TypeMeta) -> Tensor:
     if dtype.itemsize != input.dtype.itemsize:
         raise RuntimeError(f"cannot view {input.dtype} as {dtype}: their sizes must be equal")
     return _view(VIEW_DTYPE, input.detach(), input._spec.with_geometry(input._spec.geometry, dtype))
 
 
+@takes_tensors
 def view_as(self: Tensor, other: Tensor) -> Tensor:
     """``view`` with another tensor's shape."""
     return view(self, other._spec.sizes)
@@ -97,9 +106,12 @@ def reshape(input: Tensor, *sizes: Any, shape: Sequence[int] | None = None) -> T
     """The same elements with another shape: a view if the strides allow one, else a copy."""
     wanted = int_tuple(sizes if shape is None else (shape, *sizes))
     spec = rules.viewed(input._spec, wanted)
-    return view(input.contiguous(), wanted) if spec is None else _view(VIEW, input, spec)
+    if spec is None:
+        return unsafe_view(input.contiguous(), rules.infer_sizes(wanted, input.numel()))
+    return spec.type.front.as_strided(VIEW, input, spec, input._offset, None)
 
 
+@takes_tensors
 def reshape_as(self: Tensor, other: Tensor) -> Tensor:
     """``reshape`` to another tensor's shape."""
     return reshape(self, other._spec.sizes)
@@ -125,15 +137,17 @@ def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     return view(input, (*old[:dim], *parts, *old[dim + 1 :]))
 
 
-def squeeze(input: Tensor, dim: int | Sequence[int] | None = None) -> Tensor:
+def squeeze(input: Tensor, *dims: Any, dim: Any = None, axis: Any = None) -> Tensor:
     """Drop dimensions of size 1: all of them, or those named."""
-    dims = tuple(dim) if isinstance(dim, (list, tuple)) else dim
-    return _view(SQUEEZE, input, rules.squeezed(input._spec, dims))  # type: ignore[arg-type]
+    named = [*dims, *(each for each in (dim, axis) if each is not None)]
+    return _view(
+        SQUEEZE, input, rules.squeezed(input._spec, int_tuple((*named,)) if named else None)
+    )
 
 
-def unsqueeze(input: Tensor, dim: int) -> Tensor:
+def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
     """Insert a dimension of size 1."""
-    return _view(UNSQUEEZE, input, rules.unsqueezed(input._spec, dim))
+    return _view(UNSQUEEZE, input, rules.unsqueezed(input._spec, dim if axis is None else axis))
 
 
 def permute(input: Tensor, *order: Any, dims: Sequence[int] | None = None) -> Tensor:
@@ -180,11 +194,13 @@ def movedim(input: Tensor, source: int | Ints, destination: int | Ints) -> Tenso
     return permute(input, order[:ndim])
 
 
-def expand(self: Tensor, *sizes: Any) -> Tensor:
+def expand(self: Tensor, *sizes: Any, size: Sequence[int] | None = None) -> Tensor:
     """Stretch dimensions of size 1 without copying. A size of -1 is left as it is."""
-    return _view(EXPAND, self, rules.expanded(self._spec, int_tuple(sizes)))
+    spec = rules.expanded(self._spec, int_tuple(sizes if size is None else (size, *sizes)))
+    return spec.type.front.as_strided(EXPAND, self, spec, self._offset, None)
 
 
+@takes_tensors
 def expand_as(self: Tensor, other: Tensor) -> Tensor:
     """``expand`` to another tensor's shape."""
     return expand(self, other._spec.sizes)

@@ -6,6 +6,7 @@ Upstream: ``aten/src/ATen/EmptyTensor.cpp`` and ``c10/core/CPUAllocator.cpp``.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,10 @@ class CPUStorage(Storage):
     """Its ``data`` is a contiguous array of all the bytes, in whatever shape and dtype."""
 
     def data_ptr(self) -> int:
+        return self._address
+
+    @cached_property
+    def _address(self) -> int:
         return int(self.data.ctypes.data)
 
 

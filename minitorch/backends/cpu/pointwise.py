@@ -39,16 +39,47 @@ def _sigmoid(x: Array, out: Out = None) -> Any:
     return np.divide(one, np.add(np.exp(out, out), one, out), out)
 
 
-def _erf(x: Array, out: Out = None) -> Any:
-    from scipy.special import erf  # importing it takes longer than all the rest of minitorch
+#: erf(x) = tanh(x * P(x * x)) within 3e-7 of its value. This is P, fitted by least squares.
+_ERF = (
+    *(5.4214477e-09, 2.7579807e-08, -4.7946373e-06, 8.459671e-05),
+    *(-6.148385e-04, -1.9528797e-04, 0.10276987, 1.1283792),
+)
 
-    return erf(x, out)
+
+def _erf(x: Array, out: Out = None) -> Any:
+    if x.dtype != np.float32 or x.size < 512:
+        from scipy.special import erf  # importing it takes longer than all the rest of minitorch
+
+        return erf(x, out)
+    x = x.clip(-4, 4)  # SciPy works in doubles, one at a time, and takes six times as long
+    square = x * x
+    series = square * _ERF[0]
+    for coefficient in _ERF[1:-1]:
+        series += coefficient
+        series *= square
+    series += _ERF[-1]
+    return np.tanh(np.multiply(series, x, series), out)
+
+
+def _maximum(a: Array, b: Array, out: Out = None) -> Any:
+    if a.size > 4096 and _is_float_bound(b):
+        return a.clip(b, _constant(np.inf, b.dtype), out)
+    return np.maximum(a, b, out=out)
+
+
+def _minimum(a: Array, b: Array, out: Out = None) -> Any:
+    if a.size > 4096 and _is_float_bound(b):
+        return a.clip(_constant(-np.inf, b.dtype), b, out)
+    return np.minimum(a, b, out=out)
+
+
+def _is_float_bound(b: Array) -> bool:
+    """Against one number, ``clip`` is slower to start than ``maximum``, but twice as quick."""
+    return not b.ndim and b.dtype.kind == "f" and bool(b == b)
 
 
 def _relu(x: Array, out: Out = None) -> Any:
-    if x.size > 4096 and x.dtype.kind == "f":  # slower to start, but twice as quick to run
-        return x.clip(_constant(0, x.dtype), _constant(np.inf, x.dtype), out)
-    return np.maximum(x, _constant(0, x.dtype), out=out)
+    return _maximum(x, _constant(0, x.dtype), out)
 
 
 def _sign(x: Array, out: Out = None) -> Any:
@@ -148,8 +179,8 @@ KERNELS: dict[str, Kernel] = {
     "fmod": np.fmod,
     "pow": np.power,
     "atan2": np.arctan2,
-    "maximum": lambda a, b, out=None: np.maximum(a, b, out=out),
-    "minimum": lambda a, b, out=None: np.minimum(a, b, out=out),
+    "maximum": _maximum,
+    "minimum": _minimum,
     "eq": np.equal,
     "ne": np.not_equal,
     "lt": np.less,

@@ -1,6 +1,6 @@
 """The kernels that combine elements along dimensions, called as ``kernel(x)``.
 
-Upstream: ``native/cpu/SumKernel.cpp``, ``ReduceOpsKernel.cpp`` and ``SortingKernel.cpp``.
+Upstream: ``native/cpu/SumKernel.cpp`` and ``ReduceOpsKernel.cpp``.
 """
 
 from __future__ import annotations
@@ -86,36 +86,26 @@ def _runs(sizes: Ints, dims: Ints) -> list[tuple[int, int, int]]:
 
 def _summer(outer: int, count: int, inner: int, dtype: TypeMeta) -> Reducer:
     """A sum is a product with ones, and NumPy's products are far quicker than its sums."""
-    if count <= _BLOCK:
-        ones = np.ones(count, dtype.numpy)
+    block = min(count, _BLOCK if inner > 1 else 8 * _BLOCK)  # a row is added in several lanes
+    ones = np.ones(block, dtype.numpy)
+    if count == block:
         if inner == 1:
             return lambda x: x.reshape(outer, count).dot(ones)
         if outer == 1:
             return lambda x: ones.dot(x.reshape(count, inner))
         return lambda x: np.matmul(ones, x.reshape(outer, count, inner), order="C")
-    blocks, left = divmod(count, _BLOCK)
-    whole = _then(
-        _summer(outer * blocks, _BLOCK, inner, dtype), _summer(outer, blocks, inner, dtype)
-    )
-    if not left:
-        return whole
-    if inner == 1:  # along the last dimension, NumPy adds in pairs itself
-        return lambda x: np.add.reduce(np.ascontiguousarray(x).reshape(outer, count), 1)
-    rest = _summer(outer, left, inner, dtype)
+    blocks, left = divmod(count, block)
+    add_blocks = _summer(outer, blocks, inner, dtype)
 
-    def in_two_parts(x: Array) -> Any:
+    def in_blocks(x: Array) -> Any:
         x = x.reshape(outer, count, inner)
-        return whole(x[:, left:]).ravel() + rest(x[:, :left]).ravel()
+        sums = ones @ x[:, left:].reshape(outer, blocks, block, inner)
+        if left:
+            sums[:, 0] += ones[:left] @ x[:, :left]
+        return add_blocks(sums)
 
-    return in_two_parts
+    return in_blocks
 
 
 def cumsum(x: Array, dim: int, dtype: TypeMeta) -> Any:
     return np.cumsum(x, dim, _exact(dtype).numpy).astype(dtype.numpy, copy=False)
-
-
-def argsort(x: Array, dim: int, descending: bool) -> Array:
-    if not descending:
-        return x.argsort(dim, stable=True)
-    # Sort the reversed row and read it backwards, which leaves equal elements in their order.
-    return x.shape[dim] - 1 - np.flip(np.flip(x, dim).argsort(dim, stable=True), dim)

@@ -18,7 +18,7 @@ from minitorch.aten.spec import Spec
 from minitorch.aten.storage import Storage
 from minitorch.aten.tensor_impl import TensorImpl, make_tensor
 from minitorch.aten.type import Distribution, Type
-from minitorch.backends.cpu import memory, reductions
+from minitorch.backends.cpu import indexing, memory, reductions
 from minitorch.backends.cpu.memory import Array, adopt, allocate
 from minitorch.backends.cpu.parallel import GRAIN
 from minitorch.backends.cpu.pointwise import (
@@ -30,6 +30,7 @@ from minitorch.backends.cpu.pointwise import (
     select,
 )
 from minitorch.backends.cpu.reductions import reducer_for
+from minitorch.backends.cpu.sorting import argsort
 from minitorch.core.backend import Backend
 from minitorch.core.caching import cached
 from minitorch.core.device import CPU, Device
@@ -136,18 +137,16 @@ class CPUType(Type):
 
     def argsort(self, input: Tensor, dim: int, descending: bool, spec: Spec) -> Tensor:
         values = reductions.widened(input._handle, input._spec.dtype)
-        return make_tensor(spec, adopt(reductions.argsort(values, dim, descending), spec))
+        return make_tensor(spec, adopt(quiet().run(argsort, values, dim, descending), spec))
 
     def nonzero(self, mask: Tensor) -> Tensor:
         (found,) = mask._handle.ravel().nonzero()
         return make_tensor(mask._spec.with_sizes(found.shape, int64), found)
 
     def gather(self, op: Op, input: Tensor, dim: int, indices: list[Tensor], spec: Spec) -> Tensor:
+        arrays = [index._handle for index in indices]
         try:
-            if len(indices) == 1 and input._spec.geometry.is_contiguous:
-                chosen = input._handle.take(indices[0]._handle, dim)
-            else:
-                chosen = input._handle[_key(dim, indices)]
+            chosen = indexing.gather(input._handle, dim, arrays, spec.geometry.numel)
         except IndexError as error:
             raise _out_of_range(error) from None
         return make_tensor(spec, adopt(chosen, spec))
@@ -155,11 +154,10 @@ class CPUType(Type):
     def scatter_(
         self, target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool
     ) -> None:
+        kernel = indexing.scatter_add if accumulate else indexing.scatter
+        arrays = [index._handle for index in indices]
         try:
-            if accumulate:
-                quiet().run(np.add.at, target._handle, _key(dim, indices), values._handle)
-            else:
-                target._handle[_key(dim, indices)] = values._handle
+            quiet().run(kernel, target._handle, dim, arrays, values._handle)
         except IndexError as error:
             raise _out_of_range(error) from None
 
@@ -179,10 +177,6 @@ def _multiplier(input: Spec, result: Spec) -> Kernel:
     if kernel is np.matmul and len(result.sizes) == 2 and result.geometry.numel < GRAIN:
         return np.ndarray.dot  # it starts three times as quickly
     return allocating(kernel, result)
-
-
-def _key(dim: int, indices: list[Tensor]) -> tuple[Any, ...]:
-    return (slice(None),) * dim + tuple([index._handle for index in indices])
 
 
 def _out_of_range(error: IndexError) -> OutOfRangeError:
