@@ -5,6 +5,8 @@ Every name here that has no leading underscore is also a name of ``minitorch``.
 
 from minitorch.aten import like as _like
 from minitorch.aten import ops as _ops
+from minitorch.aten import return_types as return_types
+from minitorch.aten.arguments import check_tensor as _check_tensor
 from minitorch.aten.function_form import function as _function
 from minitorch.aten.ops.einsum import einsum as _einsum
 from minitorch.aten.tensor import Tensor as _Tensor
@@ -13,6 +15,12 @@ from minitorch.aten.tensor import Tensor as _Tensor
 def is_tensor(value: object) -> bool:
     """Whether the value is a Tensor or a Variable."""
     return isinstance(value, _Tensor)
+
+
+def detach(input: _Tensor) -> _Tensor:
+    """The same memory, with no history."""
+    _check_tensor(input, "the input")
+    return input.detach()
 
 
 # Facts
@@ -32,9 +40,8 @@ full_like = _function(_like.full_like)
 rand_like = _function(_like.rand_like)
 randn_like = _function(_like.randn_like)
 bernoulli = _function(_ops.random.bernoulli)
-multinomial = _function(_ops.random.multinomial)
+multinomial = _function(_ops.random.multinomial, casts=False)
 clone = _function(_ops.conversion.clone)
-detach = _function(lambda input: input.detach())
 
 # Pointwise
 
@@ -169,7 +176,7 @@ unbind = _function(_ops.slicing.unbind)
 
 cat = _function(_ops.rearranging.cat)
 stack = _function(_ops.rearranging.stack)
-complex = _function(_ops.rearranging.complex)
+complex = _function(_ops.rearranging.complex, casts=False)
 repeat_interleave = _function(_ops.rearranging.repeat_interleave)
 flip = _function(_ops.rearranging.flip)
 roll = _function(_ops.rearranging.roll)
@@ -178,12 +185,12 @@ triu = _function(_ops.rearranging.triu)
 diag = _function(_ops.rearranging.diag)
 trace = _function(_ops.rearranging.trace)
 index_put = _function(_ops.indexing.index_put)
-index_select = _function(_ops.gathering.index_select)
+index_select = _function(_ops.gathering.index_select, casts=False)
 index_add = _function(_ops.gathering.index_add)
-gather = _function(_ops.gathering.gather)
+gather = _function(_ops.gathering.gather, casts=False)
 scatter = _function(_ops.gathering.scatter)
 scatter_add = _function(_ops.gathering.scatter_add)
-masked_select = _function(_ops.gathering.masked_select)
+masked_select = _function(_ops.gathering.masked_select, casts=False)
 nonzero = _function(_ops.gathering.nonzero)
 
 # Products, which convert no dtype
@@ -196,3 +203,13 @@ dot = _function(_ops.products.dot, casts=False)
 addmm = _function(_ops.products.addmm, casts=False)
 outer = _function(_ops.products.outer)
 einsum = _function(_einsum)
+
+# Other spellings
+
+clip, concat, concatenate, swapaxes = clamp, cat, cat, transpose
+vstack = _function(_ops.shorthands.vstack)
+hstack = _function(_ops.shorthands.hstack)
+broadcast_tensors = _function(_ops.shorthands.broadcast_tensors)
+meshgrid = _function(_ops.shorthands.meshgrid)
+ravel = _function(_ops.shorthands.ravel)
+diff = _function(_ops.shorthands.diff)

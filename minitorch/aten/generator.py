@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 from operator import index as as_index
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -36,6 +36,17 @@ class Generator:
     def initial_seed(self) -> int:
         return self._seed
 
+    def get_state(self) -> dict[str, Any]:
+        """Where the stream has got to. Upstream packs this into a tensor of bytes."""
+        return {"seed": self._seed, "stream": self.numpy.bit_generator.state}
+
+    def set_state(self, state: dict[str, Any]) -> Self:
+        """Go on from where ``get_state`` was called."""
+        if not isinstance(state, dict) or state.keys() != {"seed", "stream"}:
+            raise TypeError("set_state takes what get_state() returned")
+        self.numpy.bit_generator.state, self._seed = state["stream"], state["seed"]
+        return self
+
     @cached_property
     def numpy(self) -> np.random.Generator:
         """The stream that the CPU draws from. It starts on first use, to keep import quick."""
@@ -57,3 +68,18 @@ def manual_seed(seed: int) -> Generator:
 def initial_seed() -> int:
     """The default generator's last seed."""
     return default_generator.initial_seed()
+
+
+def seed() -> int:
+    """Give the default generator a fresh seed from the operating system."""
+    return default_generator.seed()
+
+
+def get_rng_state() -> dict[str, Any]:
+    """The default generator's state."""
+    return default_generator.get_state()
+
+
+def set_rng_state(new_state: dict[str, Any]) -> None:
+    """Return the default generator to a state that it had."""
+    default_generator.set_state(new_state)

@@ -26,6 +26,7 @@ from minitorch.aten.ops import (
     random,
     rearranging,
     reductions,
+    shorthands,
     slicing,
     sorting,
     sparse,
@@ -341,10 +342,19 @@ class Tensor(TensorImpl):
     indices, _indices = sparse.indices, sparse.raw_indices
     values, _values, _nnz = sparse.values, sparse.raw_values, sparse.nnz
 
+    # Other spellings
+
+    clip, clip_ = clamp, clamp_
+    swapaxes = transpose
+    ravel = shorthands.ravel
+    diff = shorthands.diff
+    nelement, ndimension = TensorImpl.numel, TensorImpl.dim
+    nbytes = property(lambda self: self.numel() * self.element_size())
+
     # Python's operators
 
     __getitem__, __setitem__ = indexing.getitem, indexing.setitem
-    __neg__, __pos__, __abs__, __invert__ = neg, pointwise.positive, abs, bitwise_not
+    __neg__, __pos__, __abs__, __invert__ = neg, pointwise.positive, abs, comparison.invert
     __add__, __radd__, __iadd__ = operators(add, add_)
     __sub__, __rsub__, __isub__ = operators(sub, sub_)
     __mul__, __rmul__, __imul__ = operators(mul, mul_)

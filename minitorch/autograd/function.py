@@ -6,7 +6,7 @@ context is the Node itself. Here they are two objects, so no attribute of the us
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 from weakref import ref
 
@@ -146,6 +146,21 @@ class Function:
             node.saved = [_save(tensor, node) for tensor in ctx._to_save]
             ctx._to_save = ctx._dirty = ctx._non_differentiable = ()
         return tuple(outputs) if isinstance(returned, tuple) else outputs[0]
+
+
+def once_differentiable(backward: Callable[..., Any]) -> Callable[..., Any]:
+    """Mark a ``backward`` that is not made of operators. A second derivative is then an error."""
+
+    class Once(Function):
+        @staticmethod
+        def forward(own_ctx: Any, ctx: Any, *grads: Any) -> Any:
+            return backward(ctx, *grads)
+
+        @staticmethod
+        def backward(ctx: Any, *grad_outputs: Any) -> Any:
+            raise RuntimeError("trying to differentiate twice what is marked @once_differentiable")
+
+    return Once.apply
 
 
 def _among(tensor: object, others: Sequence[object]) -> bool:

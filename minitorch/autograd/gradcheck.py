@@ -40,6 +40,8 @@ def gradcheck(
     varied = _needing_grad(arguments)
     if not varied:
         raise ValueError("gradcheck expects at least one input tensor to require gradient")
+    if any(input.is_sparse or input._spec.geometry.is_expanded for input in varied):
+        raise RuntimeError("gradcheck nudges one element at a time: give it dense, whole tensors")
     by_backward = _analytical(_outputs(func, arguments), varied)
     for position, (input, analytical) in enumerate(zip(varied, by_backward)):
         numerical = _numerical(lambda: _flat(_outputs(func, arguments)), input, eps)
@@ -85,7 +87,9 @@ def _needing_grad(values: Sequence[Any]) -> list[Variable]:
 
 
 def _outputs(func: Callable[..., Any], arguments: Sequence[Any]) -> list[Tensor]:
-    tensors = (y for y in _as_tuple(func(*arguments)) if isinstance(y, Tensor))
+    tensors = [y for y in _as_tuple(func(*arguments)) if isinstance(y, Tensor)]
+    if not tensors:
+        raise TypeError("the function to check must return a tensor, or a tuple that has one")
     return [y.to_dense() for y in tensors if y.dtype.category >= Category.FLOATING]
 
 

@@ -118,7 +118,7 @@ ENTRIES = [
     Entry("numpy", unary, how=lambda _, x: x.cpu().numpy(), refuses=("bfloat16",), **FLAT),
     Entry("data_ptr", cases(((),), ((2, 3),)), how=address, **FLAT),
     *each("tolist element_size storage_offset stride is_contiguous", unary, **FLAT),
-    *each("numel is_floating_point is_complex", unary, **FLAT),
+    *each("numel nelement ndimension is_floating_point is_complex", unary, **FLAT),
     Entry("result_type", lambda x: [call(x(2), 1.5), call(x(), x.index(2, 2))], **FLAT),
     Entry("broadcast_shapes", lambda x: [call((2, 1), (3,), ()), call((0,), (1,))], **FLAT),
     Entry("to_sparse", lambda x: [*unary(x), call(x.of([[0, 0], [0, 2], [3, 0]]), 1)], **FLAT),

@@ -34,6 +34,10 @@ def joins(x):
     ]
 
 
+def grids(x):
+    return [call(x(2), x(3), x(), indexing=way) for way in ("ij", "xy")] + [call([x(0)])]
+
+
 def interleavings(x):
     return [
         call(x(), 2),
@@ -95,7 +99,7 @@ def index_adds(x):
     return [
         call(x(), 0, x.index(1, 1), x()),
         call(x(3, 2), 0, x.index(3, 4), x(4, 2)),
-        call(x(2, 3), 1, x.index(3, 2), x(2, 2), alpha=x.number()),
+        call(x(2, 3), 1, x.index(3, 2), x(2, 2), alpha=2),
         call(x(3), 0, x.index(3, 0), x(0)),
     ]
 
@@ -169,6 +173,13 @@ ENTRIES = [
     ),
     Entry("cat", lambda x: [*joins(x), call([x(0), x(2, 3), x(2, 1)], 1)], has_out=True),
     Entry("stack", lambda x: [*joins(x), call([x(), x()])], has_out=True),
+    *each("concat concatenate", joins),
+    *each("vstack hstack", lambda x: [*joins(x)[::3], call([x(), x()]), call([x(0, 2), x(0, 2)])]),
+    Entry("broadcast_tensors", lambda x: [call(x(2, 1), x(3), x()), call(x(0), x(2, 1))]),
+    Entry("meshgrid", grids),
+    Entry("swapaxes", cases(((2, 3, 2), 0, -1), ((), 0, 0))),
+    Entry("ravel", unary),
+    Entry("diff", cases(((5,),), ((3, 4), 2, 0), ((2, 3), 0), ((2, 3), 4), ((2, 0),))),
     Entry("repeat", cases(((), 2), ((2, 3), 2, 1), ((2,), (2, 1, 2)), ((2, 2), 0, 2))),
     Entry("repeat_interleave", interleavings),
     Entry("flip", cases(((), (0,)), ((4,), [0]), ((2, 3, 2), (0, -2)), ((0, 2), (1,)))),

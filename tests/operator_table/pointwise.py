@@ -128,7 +128,7 @@ ENTRIES = [
     Entry("relu", unary, "if", has_in_place=True),
     *each("floor ceil trunc", unary, "if", **FORMS),
     Entry("round", rounds, "if", **FORMS),
-    Entry("clamp", clamps, "if", **FORMS),
+    *each("clamp clip", clamps, "if", **FORMS),
     *each("clamp_min clamp_max", binary, "if", **FORMS),
     Entry("where", wheres),
     Entry("masked_fill", masked_fills, has_in_place=True),

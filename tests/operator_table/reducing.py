@@ -88,9 +88,9 @@ def uniques(x):
 
 def bincounts(x):
     return [
-        call(x(8, positive=True) % 7),
+        call(x.of(x.rng.integers(0, 7, 8))),
         call(x(0), minlength=2),
-        call(x(5, positive=True) % 7, x(5, dtype="float32"), 9),
+        call(x.distinct(5), x(5, dtype="float32"), 9),
     ]
 
 

@@ -16,7 +16,7 @@ def test_every_promised_operator_has_one_entry():
 
 def test_every_public_function_has_an_entry():
     public = {name for name in vars(functions) if not name.startswith("_")}
-    assert public - {*NAMES, *WITH_IN_PLACE} == {"is_tensor"}
+    assert public - {*NAMES, *WITH_IN_PLACE} == {"is_tensor", "return_types"}
 
 
 @pytest.mark.parametrize("entry", TABLE, ids=str)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
+from minitorch.aten.arguments import check_tensor
 from minitorch.aten.op import ORDERED, check_dtype, composite
 from minitorch.aten.ops.arithmetic import MAXIMUM, MINIMUM
 from minitorch.aten.ops.elementwise import (
@@ -20,6 +21,7 @@ from minitorch.aten.ops.elementwise import (
     result_spec,
 )
 from minitorch.aten.ops.in_place import as_scalar
+from minitorch.aten.ops.rearranging import complex
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
@@ -37,10 +39,16 @@ def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
         return condition.nonzero(as_tuple=True)
     spec, input_as, other_as = _plan_where(condition._spec, kind_of(input), kind_of(other))
     if input_as:
-        input = convert(input, input_as)
+        input = _converted(input, input_as)
     if other_as:
-        other = convert(other, other_as)
+        other = _converted(other, other_as)
     return spec.type.front.where(condition, input, other, spec)
+
+
+def _converted(operand: Operand, spec: Spec) -> Tensor:
+    if type(operand) is int and not spec.dtype.is_inexact:  # arithmetic would let it wrap around
+        check_fits(operand, spec.dtype)
+    return convert(operand, spec)
 
 
 @cached
@@ -54,14 +62,18 @@ def _plan_where(condition: Spec, input: Kind, other: Kind) -> tuple[Spec, Spec |
 
 def keep_where(self: Tensor, condition: Tensor, other: Operand) -> Tensor:
     """This tensor where the condition holds, else ``other``."""
+    check_tensor(condition, "the condition")
     result: Tensor = where(condition, self, other)
     return result
 
 
 def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     """``value`` where the mask is True, else ``input``."""
+    check_tensor(mask, "the mask")
+    if isinstance(value, TensorImpl) and value.dtype is not input.dtype and not value.dim():
+        check_fits(value.item(), input.dtype)
     result: Tensor = where(mask, as_scalar(value, input._spec).to(input._spec.dtype), input)
-    return result
+    return result.contiguous()
 
 
 def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
@@ -98,7 +110,7 @@ def nan_to_num(
 ) -> Tensor:
     """Replace NaN by zero and the infinities by the dtype's extremes, or by the given values."""
     if input.dtype.is_complex:
-        return nan_to_num(input.view_as_real(), nan, posinf, neginf).view_as_complex()
+        return complex(*(nan_to_num(x, nan, posinf, neginf) for x in (input.real, input.imag)))
     if not input.dtype.is_floating_point:
         return input.clone()
     largest = finfo(input.dtype).max

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from minitorch.aten.arguments import check_tensor, takes_tensors
 from minitorch.aten.op import INEXACT, INTEGRAL, ORDERED, Op
 from minitorch.aten.ops.elementwise import BINARY, binary, unary
 from minitorch.aten.spec import check_same_device
@@ -93,16 +94,25 @@ def bitwise_not(input: Tensor) -> Tensor:
     return unary(BITWISE_NOT, input)
 
 
+def invert(self: Tensor) -> Tensor:
+    if self._spec.dtype.is_inexact:
+        raise TypeError(f"~ takes an integer or bool tensor, not {self.dtype}. Use logical_not().")
+    return unary(BITWISE_NOT, self)
+
+
+@takes_tensors
 def logical_and(input: Tensor, other: Tensor) -> Tensor:
     """Where both are non-zero."""
     return input.bool() & other.bool()
 
 
+@takes_tensors
 def logical_or(input: Tensor, other: Tensor) -> Tensor:
     """Where either is non-zero."""
     return input.bool() | other.bool()
 
 
+@takes_tensors
 def logical_xor(input: Tensor, other: Tensor) -> Tensor:
     """Where just one is non-zero."""
     return input.bool() ^ other.bool()
@@ -115,6 +125,7 @@ def logical_not(input: Tensor) -> Tensor:
 
 def isnan(input: Tensor) -> Tensor:
     """Where it is NaN, the one value that differs from itself."""
+    check_tensor(input, "the input")
     return ne(input, input)
 
 
@@ -132,6 +143,7 @@ def isfinite(input: Tensor) -> Tensor:
     return ~(isinf(input) | isnan(input))
 
 
+@takes_tensors
 def isclose(
     input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
 ) -> Tensor:
@@ -143,12 +155,15 @@ def isclose(
     close = eq(input, other)
     if equal_nan:
         close = close | (isnan(input) & isnan(other))
+    if rtol == 0 == atol:
+        return close
     if input.dtype.category not in INEXACT:
         input, other = input * 1.0, other * 1.0
     error = (input - other).abs()
     return close | (lt(error, math.inf) & le(error, (other * rtol).abs() + atol))
 
 
+@takes_tensors
 def allclose(
     input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
 ) -> bool:
@@ -156,6 +171,7 @@ def allclose(
     return bool(isclose(input, other, rtol, atol, equal_nan).all())
 
 
+@takes_tensors
 def equal(input: Tensor, other: Tensor) -> bool:
     """Whether the two have the same shape and the same values."""
     check_same_device(input._spec, other._spec)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op, composite
 from minitorch.aten.ops.elementwise import TO_COPY
 from minitorch.aten.ops.in_place import copier
@@ -35,10 +36,12 @@ def clone(input: Tensor) -> Tensor:
 
 def contiguous(self: Tensor) -> Tensor:
     """The tensor itself if it is row-major with no gaps, else such a copy."""
-    if self._spec.geometry.is_contiguous:
-        return self
-    spec = self._spec.with_sizes(self._spec.sizes)
-    return spec.type.front.copy(CLONE, self, spec)
+    return self if self._spec.geometry.is_contiguous else row_major_copy(self)
+
+
+def row_major_copy(input: Tensor) -> Tensor:
+    spec = input._spec.with_sizes(input._spec.sizes)
+    return spec.type.front.copy(CLONE, input, spec)
 
 
 @composite("view", "UnsafeViewBackward0")
@@ -54,6 +57,8 @@ def to(self: Tensor, *targets: Any, **options: Any) -> Tensor:
     """
     if len(targets) == 1 and targets[0] is self._spec.dtype and not options:
         return self
+    if unknown := options.keys() - {"device", "dtype", "non_blocking", "copy"}:
+        raise TypeError(f"to() does not support {', '.join(unknown)}: leave it out")
     return _to(self, **_name_targets(targets), **options)
 
 
@@ -100,6 +105,7 @@ def caster(dtype: TypeMeta) -> Callable[[Tensor], Tensor]:
     def cast(self: Tensor) -> Tensor:
         return self if self._spec.dtype is dtype else copy_to(self, self._spec.like(dtype))
 
+    cast.__qualname__ = f"the conversion to {dtype.name}"  # for the error about a wrong argument
     cast.__doc__ = f"Convert to ``{dtype.name}``."
     return cast
 
@@ -116,6 +122,7 @@ def cuda(self: Tensor, device: DeviceLike | None = None, non_blocking: bool = Fa
     return _to(self, "cuda" if device is None else device)
 
 
+@takes_tensors
 def type_as(self: Tensor, other: Tensor) -> Tensor:
     """Convert to another tensor's dtype and device."""
     return to(self, other)

@@ -12,6 +12,7 @@ from collections import Counter
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from minitorch.aten.ops.rearranging import specs_of
 from minitorch.core.caching import cached
 from minitorch.core.geometry import Ints
 
@@ -32,7 +33,7 @@ def einsum(equation: str, *operands: Any) -> Tensor:
         tensors = [*operands[0]]
     if not isinstance(equation, str):
         raise TypeError("einsum takes an equation string, such as 'ij,jk->ik', then the operands")
-    inputs, output = _parse(equation, *[tensor._spec.sizes for tensor in tensors])
+    inputs, output = _parse(equation, *[spec.sizes for spec in specs_of(tensors)])
     result, labels = _take_diagonals(tensors[0], inputs[0])
     for done, (tensor, own) in enumerate(zip(tensors[1:], inputs[1:]), start=2):
         needed = set(output).union(*inputs[done:])

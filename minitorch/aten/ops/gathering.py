@@ -7,7 +7,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op, OutOfRangeError, UnsupportedError
+from minitorch.aten.ops.conversion import row_major_copy, unsafe_view
 from minitorch.aten.ops.in_place import as_scalar
 from minitorch.aten.ops.indexing import INDEX, put_, take
 from minitorch.aten.ops.ranges import positions
@@ -57,6 +59,7 @@ def _check_within(index: Tensor, tensor: Tensor, name: str, except_dim: int | No
         )
 
 
+@takes_tensors
 def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
     """``result[i][j] = input[i][index[i][j]]`` for ``dim=1``, and likewise for the others."""
     dim, source, chosen = wrap_dim(dim, input.dim()), _at_least_1d(input), _at_least_1d(index)
@@ -64,7 +67,7 @@ def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
         return source.flatten()[:0].reshape(index.shape).clone()
     _check_within(chosen, source, "the input", dim)
     result = take(source, 0, along(_checked(chosen), dim), GATHER)
-    return result if index._spec.sizes else result.squeeze(0)
+    return result if index._spec.sizes else unsafe_view(result, ())
 
 
 def _scatter_(target: Tensor, dim: int, index: Tensor, src: Operand, accumulate: bool) -> Tensor:
@@ -83,6 +86,7 @@ def _scatter_(target: Tensor, dim: int, index: Tensor, src: Operand, accumulate:
     return target
 
 
+@takes_tensors
 def scatter_(
     self: Tensor,
     dim: int,
@@ -103,9 +107,10 @@ def scatter_(
 
 def scatter(input: Tensor, dim: int, index: Tensor, *args: Any, **kwargs: Any) -> Tensor:
     """``scatter_`` on a copy."""
-    return scatter_(input.clone(), dim, index, *args, **kwargs)
+    return scatter_(row_major_copy(input), dim, index, *args, **kwargs)
 
 
+@takes_tensors
 def scatter_add_(self: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """``scatter_`` that adds, so that repeated indices all count."""
     return _scatter_(self, dim, index, src, accumulate=True)
@@ -113,7 +118,7 @@ def scatter_add_(self: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
 
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """``scatter_add_`` on a copy."""
-    return scatter_add_(input.clone(), dim, index, src)
+    return scatter_add_(row_major_copy(input), dim, index, src)
 
 
 def _vector(index: Tensor) -> Tensor:
@@ -122,12 +127,14 @@ def _vector(index: Tensor) -> Tensor:
     return _checked(_at_least_1d(index))
 
 
+@takes_tensors
 def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     """The listed positions along one dimension."""
     result = take(_at_least_1d(input), wrap_dim(dim, input.dim()), [_vector(index)], INDEX_SELECT)
-    return result if input._spec.sizes else result.view(())
+    return result if input._spec.sizes else unsafe_view(result, ())
 
 
+@takes_tensors
 def index_add_(
     self: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
 ) -> Tensor:
@@ -136,7 +143,7 @@ def index_add_(
     expected = (*target.shape[:dim], index.numel(), *target.shape[dim + 1 :])
     if _at_least_1d(source).shape != expected:
         raise RuntimeError(f"source must have shape {list(expected)}, got {list(source.shape)}")
-    scaled = source if alpha == 1 else (source * alpha).to(source.dtype)
+    scaled = source if alpha == 1 else source * as_scalar(alpha, source._spec)
     put_(target, dim, [index], scaled, accumulate=True)
     return self
 
@@ -145,9 +152,10 @@ def index_add(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
 ) -> Tensor:
     """``index_add_`` on a copy."""
-    return index_add_(input.clone(), dim, index, source, alpha=alpha)
+    return index_add_(row_major_copy(input), dim, index, source, alpha=alpha)
 
 
+@takes_tensors
 def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     """The elements where the mask is True, as a vector. The two broadcast."""
     if mask.dtype is not bool_:

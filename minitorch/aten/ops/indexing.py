@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op
 from minitorch.aten.ops.in_place import as_scalar, check_writable
 from minitorch.aten.ops.ranges import positions
@@ -91,6 +92,8 @@ def setitem(self: Tensor, index: Any, value: Any) -> None:
     source: Tensor = value if is_tensor else as_scalar(value, self._spec)
     view, dim, indices = _resolve(self, index)
     if indices:
+        if source._spec.dtype is not self._spec.dtype and source.numel() == 1 and _is_mask(index):
+            source = source.to(self.dtype)  # upstream makes this a masked_fill_, which converts
         _put_values(view, dim, indices, source, accumulate=False)
     elif source._spec.sizes:
         view.copy_(_without_leading_ones(source, view.dim()))
@@ -98,10 +101,17 @@ def setitem(self: Tensor, index: Any, value: Any) -> None:
         view.fill_(source)
 
 
+def _is_mask(index: Any) -> bool:
+    return any(getattr(item, "dtype", None) is bool_ for item in _as_tuple(index))
+
+
+@takes_tensors
 def index_put_(
     self: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
 ) -> Tensor:
     """``self[indices] = values``, or add them, so that repeated indices all count."""
+    if not isinstance(indices, (tuple, list)):
+        raise TypeError(f"indices must be a tuple of tensors, not a {type(indices).__name__}")
     items = [WHOLE[0] if index is None else index for index in indices]
     view, dim, tensors = _resolve(self, tuple(items), keep_zero_dim=True)
     if not tensors:

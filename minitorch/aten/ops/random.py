@@ -9,8 +9,9 @@ import math
 from typing import TYPE_CHECKING
 
 from minitorch.aten.generator import Generator, default_generator
-from minitorch.aten.op import FLOATING, INEXACT, check_dtype
+from minitorch.aten.op import FLOATING, INEXACT, ORDERED, check_dtype
 from minitorch.aten.spec import Spec
+from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Distribution
 from minitorch.core.limits import check_fits, finfo
 from minitorch.core.promotion import accumulation_dtype
@@ -25,13 +26,19 @@ def _draw(kind: Distribution, spec: Spec, generator: Generator | None) -> Tensor
     check_dtype(kind, spec.dtype, INEXACT)
     sizes = (*spec.sizes, 2) if spec.dtype.is_complex else spec.sizes
     wide = spec.with_sizes(sizes, accumulation_dtype(spec.dtype.to_real()))
-    return wide.type.front.random(kind, wide, generator or default_generator, 0)
+    return wide.type.front.random(kind, wide, _chosen(generator), 0)
+
+
+def _chosen(generator: Generator | None) -> Generator:
+    if generator is not None and not isinstance(generator, Generator):
+        raise TypeError(f"expected a Generator, as in Generator().manual_seed(0), not {generator}")
+    return generator or default_generator
 
 
 def uniform(spec: Spec, generator: Generator | None) -> Tensor:
     drawn = _draw("uniform", spec, generator)
     if spec.dtype.is_complex:
-        return drawn.view_as_complex().detach()
+        return drawn.view_as_complex().clone()
     if drawn._spec.dtype is spec.dtype:
         return drawn
     step = finfo(spec.dtype).eps / 2  # round down, or some would round up to 1
@@ -46,6 +53,7 @@ def normal(spec: Spec, generator: Generator | None) -> Tensor:
 
 
 def integers(spec: Spec, low: int, high: int, generator: Generator | None) -> Tensor:
+    check_dtype("randint", spec.dtype, ORDERED)
     if not 0 < high - low < 2**63:
         raise RuntimeError(f"random integers need low < high within 63 bits, got {low} and {high}")
     if (low < 0 and not spec.dtype.is_signed) or (spec.dtype is bool_ and high > 2):
@@ -53,18 +61,22 @@ def integers(spec: Spec, low: int, high: int, generator: Generator | None) -> Te
     check_fits(low, spec.dtype)
     check_fits(high - 1, spec.dtype)
     wide = spec.with_sizes(spec.sizes, int64)
-    drawn = wide.type.front.random("integers", wide, generator or default_generator, high - low)
+    drawn = wide.type.front.random("integers", wide, _chosen(generator), high - low)
     return (drawn + low if low else drawn).to(spec.dtype)
 
 
 def uniform_(
-    self: Tensor, a: float = 0, b: float = 1, *, generator: Generator | None = None
+    self: Tensor, from_: float = 0, to: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
-    """Fill with numbers drawn evenly from ``[a, b)``."""
-    if not a <= b:
-        raise RuntimeError(f"uniform_ expects a range [from, to), but got from={a} > to={b}")
-    start = complex(a, a) if self.dtype.is_complex else a
-    return self.copy_(uniform(self._spec, generator) * (b - a) + start)
+    """Fill with numbers drawn evenly from ``[from_, to)``."""
+    if self.dtype.is_complex:
+        uniform_(self.view_as_real(), from_, to, generator=generator)
+        return self
+    drawn = uniform(self._spec, generator)
+    if not 0 <= to - from_ <= finfo(self.dtype).max:
+        raise RuntimeError(f"uniform_ needs from <= to within {self.dtype}, got {from_} and {to}")
+    drawn = drawn * (to - from_) + from_
+    return self.copy_(drawn.where(drawn < to, from_))  # a few are rounded up to the bound
 
 
 def normal_(
@@ -77,10 +89,11 @@ def normal_(
 
 
 def bernoulli(
-    input: Tensor, p: float | None = None, *, generator: Generator | None = None
+    input: Tensor, p: Tensor | float | None = None, *, generator: Generator | None = None
 ) -> Tensor:
     """Ones and zeros, with the input, or else ``p``, as the chance of each one."""
-    chance = input if p is None else input.new_full((), p, dtype=float64)
+    given = input if p is None else p
+    chance = given if isinstance(given, TensorImpl) else input.new_full((), given, dtype=float64)
     check_dtype("bernoulli", chance.dtype, FLOATING)
     if not ((chance >= 0) & (chance <= 1)).all():
         raise RuntimeError("bernoulli expects every probability to be between 0 and 1")
@@ -88,7 +101,9 @@ def bernoulli(
     return (uniform(spec, generator) < chance).to(input.dtype)
 
 
-def bernoulli_(self: Tensor, p: float = 0.5, *, generator: Generator | None = None) -> Tensor:
+def bernoulli_(
+    self: Tensor, p: Tensor | float = 0.5, *, generator: Generator | None = None
+) -> Tensor:
     """Fill with ones and zeros, with ``p`` as the chance of each one."""
     return self.copy_(bernoulli(self, p, generator=generator))
 

@@ -37,6 +37,8 @@ def arange(spec: Spec, start: float, step: float) -> Tensor:
     check_dtype("arange", spec.dtype, REAL)
     result = positions(spec, *spec.sizes)
     if spec.dtype.category is Category.INTEGER:
+        if not int(step):
+            raise ValueError(f"a step of {step} is zero as {spec.dtype}: use a floating dtype")
         start, step = int(start), int(step)
     elif (start, step) != (0, 1):
         result = result.to(float64)

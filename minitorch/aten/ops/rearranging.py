@@ -7,9 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.op import composite
+from minitorch.aten.ops.conversion import row_major_copy, unsafe_view
 from minitorch.aten.ops.indexing import put_, take
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.reductions import numpy_names
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
 
 
-def _specs(tensors: Sequence[Tensor]) -> list[Spec]:
+def specs_of(tensors: Sequence[Tensor]) -> list[Spec]:
     if not isinstance(tensors, (list, tuple)):
         raise TypeError(f"expected a list or tuple of tensors, not a {type(tensors).__name__}")
     if not tensors:
@@ -42,13 +44,13 @@ class EmptyListError(ValueError, RuntimeError):
 @numpy_names
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     """Join tensors along a dimension that they have."""
-    specs = _specs(tensors)
+    specs = specs_of(tensors)
     dim, length, uniform, spec = _plan_cat(dim, *dict.fromkeys(specs))
     if not uniform:
         # An empty vector may join anything, as the usual start of an accumulation.
         tensors = [t.to(spec.dtype) for t in tensors]
         tensors = [t.view(spec.sizes) if t._spec.sizes == (0,) else t for t in tensors]
-        specs = _specs(tensors)
+        specs = specs_of(tensors)
     total = length * len(specs) if length else sum([each.sizes[dim] for each in specs])
     spec = spec.with_sizes((*spec.sizes[:dim], total, *spec.sizes[dim + 1 :]))
     return spec.type.front.cat(tensors, dim, spec)
@@ -84,13 +86,13 @@ def _plan_cat(dim: int, *distinct: Spec) -> tuple[int, int, bool, Spec]:
 @numpy_names
 def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     """Join tensors of one shape along a new dimension."""
-    sizes, *others = dict.fromkeys([spec.sizes for spec in _specs(tensors)])
+    sizes, *others = dict.fromkeys([spec.sizes for spec in specs_of(tensors)])
     if others:
         raise RuntimeError(f"stack expects equal shapes, got {list(sizes)} and {list(others[0])}")
     dim = wrap_dim(dim, len(sizes) + 1)
     if dim == len(sizes):
         return cat([tensor.unsqueeze(dim) for tensor in tensors], dim)
-    return cat(tensors, dim).view(*sizes[:dim], len(tensors), *sizes[dim:])
+    return unsafe_view(cat(tensors, dim), (*sizes[:dim], len(tensors), *sizes[dim:]))
 
 
 def complex(real: Tensor, imag: Tensor) -> Tensor:
@@ -98,12 +100,12 @@ def complex(real: Tensor, imag: Tensor) -> Tensor:
     if real.dtype is not imag.dtype:
         raise RuntimeError(f"the parts must have one dtype, got {real.dtype} and {imag.dtype}")
     sizes = broadcast_sizes(real.shape, imag.shape)
-    return stack([real.expand(sizes), imag.expand(sizes)], -1).view_as_complex()
+    return unsafe_view(stack([real.expand(sizes), imag.expand(sizes)], -1).view_as_complex(), sizes)
 
 
-def repeat(self: Tensor, *repeats: Any) -> Tensor:
+def repeat(self: Tensor, *sizes: Any, repeats: Sequence[int] | None = None) -> Tensor:
     """Tile the tensor, so many times along each dimension."""
-    counts = int_tuple(repeats)
+    counts = int_tuple(sizes if repeats is None else (repeats, *sizes))
     if len(counts) < self.dim():
         raise RuntimeError(f"repeat needs at least {self.dim()} counts, but got {list(counts)}")
     if min(counts, default=0) < 0:
@@ -111,7 +113,7 @@ def repeat(self: Tensor, *repeats: Any) -> Tensor:
     pairs = list(zip(counts, (1,) * (len(counts) - self.dim()) + self._spec.sizes))
     spaced = self.view([n for _, size in pairs for n in (1, size)])
     tiled = spaced.expand([n for pair in pairs for n in pair])
-    return tiled.new_empty(tiled.shape).copy_(tiled).view([count * size for count, size in pairs])
+    return unsafe_view(row_major_copy(tiled), tuple([count * size for count, size in pairs]))
 
 
 def repeat_interleave(
@@ -127,12 +129,13 @@ def repeat_interleave(
     if dim is None:
         input, dim = input.flatten(), 0
     size, dim = input.size(dim), wrap_dim(dim, input.dim())
-    counts = repeats if isinstance(repeats, TensorImpl) else input.new_tensor(repeats, dtype=int64)
-    if counts.dim() > 1 or counts.numel() not in (1, size) or counts.dtype not in (int32, int64):
+    if not isinstance(repeats, TensorImpl):
+        repeats = input.new_full((), as_index(repeats), dtype=int64)
+    if repeats.dim() > 1 or repeats.numel() not in (1, size) or repeats.dtype not in (int32, int64):
         raise RuntimeError(f"repeats must be one integer, or one for each of {size} positions")
-    if (counts < 0).any():
+    if (repeats < 0).any():
         raise RuntimeError("repeats can not be negative")
-    ends = counts.expand(size).cumsum(0)
+    ends = repeats.expand(size).cumsum(0)
     total = int(ends[-1]) if size else 0
     if output_size not in (None, total):
         raise RuntimeError(f"output_size is {output_size}, but the repeats add up to {total}")
@@ -161,7 +164,7 @@ def roll(input: Tensor, shifts: int | Sequence[int], dims: int | Sequence[int] =
     if not amounts or len(amounts) != (len(chosen) or 1):
         raise RuntimeError(f"roll needs one shift for each dimension, got {shifts} and {dims}")
     if not chosen:
-        return roll(input.flatten(), amounts, 0).view(input.shape)
+        return unsafe_view(roll(input.flatten(), amounts, 0), input.shape)
     for shift, dim in zip(amounts, chosen):
         size = input.size(dim)
         cut = -shift % (size or 1)
@@ -169,22 +172,21 @@ def roll(input: Tensor, shifts: int | Sequence[int], dims: int | Sequence[int] =
     return input
 
 
-def _rows_and_columns(input: Tensor) -> tuple[Tensor, Tensor]:
+def _diagonal_numbers(input: Tensor) -> Tensor:
+    """Which diagonal each place in a matrix is on: 0 for the main one, and counting upwards."""
     if input.dim() < 2:
         raise RuntimeError("tril and triu need a tensor of at least 2 dimensions")
-    return positions(input._spec, input.size(-2), 1), positions(input._spec, input.size(-1))
+    return positions(input._spec, input.size(-1)) - positions(input._spec, input.size(-2), 1)
 
 
 def tril(input: Tensor, diagonal: int = 0) -> Tensor:
     """Zero what lies above a diagonal of the last two dimensions."""
-    rows, columns = _rows_and_columns(input)
-    return input.masked_fill(columns > rows + diagonal, 0)
+    return input.masked_fill(_diagonal_numbers(input) > as_index(diagonal), 0)
 
 
 def triu(input: Tensor, diagonal: int = 0) -> Tensor:
     """Zero what lies below a diagonal of the last two dimensions."""
-    rows, columns = _rows_and_columns(input)
-    return input.masked_fill(columns < rows + diagonal, 0)
+    return input.masked_fill(_diagonal_numbers(input) < as_index(diagonal), 0)
 
 
 def diag(input: Tensor, diagonal: int = 0) -> Tensor:

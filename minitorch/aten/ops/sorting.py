@@ -8,12 +8,17 @@ Upstream: ``native/Sorting.cpp``, ``TensorCompare.cpp``, ``Unique.cpp`` and ``Su
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
+from minitorch.aten import return_types
+from minitorch.aten.arguments import check_tensor
 from minitorch.aten.op import ORDERED, Op, UnsupportedError, check_dtype
+from minitorch.aten.ops.conversion import unsafe_view
 from minitorch.aten.ops.gathering import along
 from minitorch.aten.ops.indexing import INDEX, put_, take
 from minitorch.aten.ops.reductions import AMAX, AMIN, ARGMAX, ARGMIN, numpy_names, reduce
+from minitorch.aten.return_types import ValuesAndIndices
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.geometry import wrap_dim
 from minitorch.core.type_meta import Category, float32, float64, int64
@@ -26,44 +31,47 @@ MIN = Op("gather", INDEX.parameters, node_name="MinBackward0")
 SORT = Op("gather", INDEX.parameters, node_name="SortBackward0")
 TOPK = Op("gather", INDEX.parameters, node_name="TopkBackward0")
 MEDIAN = Op("gather", INDEX.parameters, node_name="MedianBackward1")
-
-
-class ValuesAndIndices(NamedTuple):
-    """Some values, and where along the dimension each came from."""
-
-    values: Tensor
-    indices: Tensor
+MAX_OF_ALL = replace(AMAX, node_name="MaxBackward1")
+MIN_OF_ALL = replace(AMIN, node_name="MinBackward1")
+_RESULTS = {
+    MAX: return_types.max,
+    MIN: return_types.min,
+    SORT: return_types.sort,
+    TOPK: return_types.topk,
+    MEDIAN: return_types.median,
+}
 
 
 def _pick(op: Op, input: Tensor, dim: int, indices: Tensor, keepdim: bool) -> ValuesAndIndices:
     if not input._spec.sizes:
-        return ValuesAndIndices(input.clone(), indices)
+        return _RESULTS[op](input.clone(), indices)
     coordinates = along(indices, dim)
     if not keepdim:
-        coordinates = [
-            c.squeeze(dim - input.dim()) if c.dim() >= input.dim() - dim else c for c in coordinates
-        ]
-    return ValuesAndIndices(take(input, 0, coordinates, op), coordinates[dim])
+        sizes = indices._spec.sizes
+        indices = unsafe_view(indices, sizes[:dim] + sizes[dim + 1 :])
+        outer = (c.squeeze(dim - len(sizes)) for c in coordinates[:dim])
+        coordinates = [*outer, indices, *coordinates[dim + 1 :]]
+    return _RESULTS[op](take(input, 0, coordinates, op), coordinates[dim])
 
 
 @numpy_names
-def max(input: Tensor, dim: Any = None, keepdim: bool = False) -> Any:
+def max(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
     """The greatest element; the values and indices along ``dim``; or ``maximum`` of two tensors."""
-    if isinstance(dim, TensorImpl):
-        return input.maximum(dim)  # type: ignore[arg-type]
+    if other is not None or isinstance(dim, TensorImpl):
+        return input.maximum(dim if other is None else other)
     if dim is None:
-        return reduce(AMAX, input, None, False)
+        return reduce(MAX_OF_ALL, input, None, False)
     dim = wrap_dim(dim, input.dim())
     return _pick(MAX, input, dim, reduce(ARGMAX, input, dim, True), keepdim)
 
 
 @numpy_names
-def min(input: Tensor, dim: Any = None, keepdim: bool = False) -> Any:
+def min(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
     """The least element; the values and indices along ``dim``; or ``minimum`` of two tensors."""
-    if isinstance(dim, TensorImpl):
-        return input.minimum(dim)  # type: ignore[arg-type]
+    if other is not None or isinstance(dim, TensorImpl):
+        return input.minimum(dim if other is None else other)
     if dim is None:
-        return reduce(AMIN, input, None, False)
+        return reduce(MIN_OF_ALL, input, None, False)
     dim = wrap_dim(dim, input.dim())
     return _pick(MIN, input, dim, reduce(ARGMIN, input, dim, True), keepdim)
 
@@ -94,7 +102,7 @@ def topk(
     dim, order = wrap_dim(dim, input.dim()), argsort(input, dim, largest)
     if not 0 <= k <= (input.shape or (1,))[dim]:
         raise RuntimeError(f"selected index k={k} is out of range for shape {list(input.shape)}")
-    best = order.narrow(dim, 0, k).contiguous() if input.dim() else order
+    best = order.narrow(dim, 0, k).clone() if input.dim() else order
     return _pick(TOPK, input, dim, best, True)
 
 
@@ -141,7 +149,8 @@ def unique(
     if return_inverse or return_counts:
         group = is_first.cumsum(0) - 1
         if return_inverse:
-            results.append(put_(group.new_empty(group.shape), 0, [order], group).view(input.shape))
+            inverse = put_(group.new_empty(group.shape), 0, [order], group)
+            results.append(unsafe_view(inverse, input.shape))
         if return_counts:
             results.append(bincount(group))
     return tuple(results) if len(results) > 1 else results[0]
@@ -149,6 +158,8 @@ def unique(
 
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     """How often each non-negative integer occurs, or the sum of its weights."""
+    if weights is not None:
+        check_tensor(weights, "weights")
     empty = not input.numel()
     if (
         input.dim() != 1

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import TYPE_CHECKING
 
+from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import composite
 from minitorch.aten.ops.gathering import unravel
 from minitorch.aten.ops.indexing import put_, take
@@ -220,6 +221,7 @@ def dense_dim(self: Tensor) -> int:
     return self.dim() - sparse_dim(self)
 
 
+@takes_tensors
 def mm(sparse: Tensor, dense: Tensor) -> Tensor:
     """A sparse matrix times a dense one. The sparse matrix's gradient is as sparse as it is."""
     return _sparse_mm(sparse, dense) if sparse.is_sparse else sparse.mm(dense)
@@ -230,6 +232,7 @@ def _sparse_mm(input: Tensor, other: Tensor) -> Tensor:
     return input.mm(other)
 
 
+@takes_tensors
 def sum(input: Tensor) -> Tensor:
     """The sum of all of a sparse tensor's elements."""
     return values(coalesce(input)).sum()

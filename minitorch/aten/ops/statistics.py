@@ -140,7 +140,7 @@ def log_softmax(input: Tensor, dim: int, dtype: DtypeLike | None = None) -> Tens
 
 def _below_peak(input: Tensor, dim: int) -> Tensor:
     """Subtracting the greatest value changes no softmax, and keeps ``exp`` from overflowing."""
-    wide = _wide(input)
+    wide = _wide(input).contiguous()
     return wide - reduce(AMAX, wide, dim, True) if input._spec.geometry.numel else wide
 
 

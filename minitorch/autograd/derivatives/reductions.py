@@ -9,6 +9,7 @@ from minitorch.aten.tensor import Tensor
 from minitorch.autograd.derivatives.pointwise import direction
 from minitorch.autograd.formula import derivative, zeros
 from minitorch.core.geometry import Ints
+from minitorch.core.promotion import accumulation_dtype
 
 
 def _kept(reduced: Tensor, input: Spec, dims: Ints) -> Tensor:
@@ -31,7 +32,8 @@ def mean(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
 @derivative("amax amin")
 def extreme(grad: Tensor, input: Tensor, dims: Ints, result: Tensor) -> Tensor:
     chosen = (input == _kept(result, input._spec, dims)) | input.isnan()
-    return _kept(grad, input._spec, dims) / chosen.sum(dims, True) * chosen
+    wide = _kept(grad, input._spec, dims).to(accumulation_dtype(grad.dtype))  # to hold the count
+    return (wide / chosen.sum(dims, True)).where(chosen, 0)
 
 
 @derivative("prod")
