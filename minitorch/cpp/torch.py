@@ -25,6 +25,7 @@ from minitorch.autograd import (
 )
 from minitorch.autograd.variable_type import variable_type as _variable_type
 from minitorch.cpp.factories import Factories as _Factories
+from minitorch.nn.functional import ctc_loss as ctc_loss
 
 _variables = _Factories(_variable_type(_python.get_type(_python.Backend.CPU)))
 tensor = _variables.tensor

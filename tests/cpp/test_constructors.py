@@ -36,6 +36,8 @@ def outcome(make, *arguments):
         ([True, False], (kBool, [2]), RuntimeError),
         ([1, 2.5], RuntimeError, TypeError),
         ([1, True], RuntimeError, TypeError),
+        ([-(2**31)], (kInt, [1]), (kInt, [1])),
+        ([-(2**31) - 1], (kLong, [1]), (kLong, [1])),
         ([2**31], (kLong, [1]), (kLong, [1])),
         ([1, 2**31], RuntimeError, TypeError),
         ([2**63], RuntimeError, RuntimeError),
@@ -50,11 +52,19 @@ def outcome(make, *arguments):
         ([1, None], TypeError, TypeError),
         ([[None], [1]], TypeError, TypeError),
     ],
-    ids=repr,
 )
 def test_dtype_and_shape(data, in_torch, in_at):
     assert outcome(torch.tensor, data) == in_torch
     assert outcome(at.tensor, data) == in_at
+
+
+def test_the_flat_constructor_reads_empty_braces_as_zero():
+    assert at.tensor([[], [2.5]]).tolist() == [0, 2.5]
+
+
+def test_mixed_elements_are_named():
+    with pytest.raises(RuntimeError, match="Int and Double"):
+        torch.tensor([1, 2.5])
 
 
 def test_at_makes_plain_tensors_and_torch_makes_variables():

@@ -18,16 +18,19 @@ from minitorch.aten.tensor_data_container import TensorDataContainer
         ([np.int8(1), np.uint8(200)], torch.int16, [1, 200]),
         ([np.array(1.5), 2], torch.float64, [1.5, 2]),
         ([np.array([1, 2], "i4"), range(2)], torch.int64, [[1, 2], [0, 1]]),
-        ([torch.tensor(1, dtype=torch.int8), torch.tensor(0.5)], torch.float32, [1, 0.5]),
         ([HTTPStatus.OK], torch.int64, [200]),
         (np.array([[1, 2], [3, 4]], "i2").T, torch.int16, [[1, 3], [2, 4]]),
     ],
-    ids=repr,
 )
 def test_the_elements_decide_the_dtype(data, dtype, values):
     tensor = torch.tensor(data)
     assert (tensor.dtype, tensor.tolist()) == (dtype, values)
     assert tensor.is_contiguous()
+
+
+def test_each_tensor_among_the_elements_brings_its_dtype():
+    tensor = torch.tensor([torch.tensor(0.5), torch.tensor(1, dtype=torch.int8)])
+    assert (tensor.dtype, tensor.tolist()) == (torch.float32, [0.5, 1])
 
 
 def test_a_named_dtype_converts_and_an_array_is_copied():

@@ -12,8 +12,6 @@ from minitorch.core.deprecated_type_properties import get_deprecated_type_proper
 from minitorch.core.limits import as_element, check_fits
 from minitorch.core.promotion import accumulation_dtype
 
-TEXT = TypeMeta.make("U3")
-
 
 @pytest.mark.parametrize(
     ("arguments", "text"),
@@ -87,9 +85,11 @@ def test_an_open_type_must_be_plain_bytes(numpy):
 
 
 def test_facts_of_a_dtype():
-    for dtype in (torch.float32, torch.bfloat16, TEXT):
+    for dtype in (torch.float32, torch.bfloat16, TypeMeta.make("U3")):
         assert pickle.loads(pickle.dumps(dtype)) is dtype
-    assert (TEXT.itemsize, TEXT.is_floating_point, TEXT == None) == (12, False, False)  # noqa: E711
+    text = TypeMeta.make("U3")
+    assert (text.itemsize, text.is_floating_point, text.is_complex) == (12, False, False)
+    assert (repr(text), text == None) == ("minitorch.<U3", False)  # noqa: E711
     assert [t.is_signed for t in (torch.bool, torch.uint8, torch.int8)] == [False, False, True]
     assert (torch.cfloat.to_real(), torch.cdouble.to_real()) == (torch.float32, torch.float64)
     assert (torch.float.to_complex(), torch.double.to_complex()) == (torch.cfloat, torch.cdouble)
@@ -114,17 +114,17 @@ def test_promotion_beyond_the_first_eight_types(a, b, result):
 
 def test_an_open_type_has_no_promotion():
     with pytest.raises(RuntimeError, match="no promotion"):
-        torch.promote_types(TEXT, torch.float32)
+        torch.promote_types(TypeMeta.make("U3"), torch.float32)
 
 
 @pytest.mark.parametrize(
     ("dimensioned", "other", "result"),
     [
-        (torch.float32, torch.ones((), dtype=torch.float64), torch.float32),
-        (torch.int8, torch.ones((), dtype=torch.float64), torch.float64),
-        (torch.float64, torch.ones((), dtype=torch.complex64), torch.complex128),
-        (torch.float32, torch.ones((), dtype=torch.complex128), torch.complex64),
-        (torch.int8, torch.ones((), dtype=torch.complex128), torch.complex128),
+        (torch.float32, torch.float64, torch.float32),
+        (torch.int8, torch.float64, torch.float64),
+        (torch.float64, torch.complex64, torch.complex128),
+        (torch.float32, torch.complex128, torch.complex64),
+        (torch.int8, torch.complex128, torch.complex128),
         (torch.int8, 2, torch.int8),
         (torch.bool, 2, torch.int64),
         (torch.bool, True, torch.bool),
@@ -132,7 +132,13 @@ def test_an_open_type_has_no_promotion():
     ],
 )
 def test_a_lesser_operand_counts_only_for_its_category(dimensioned, other, result):
-    assert torch.result_type(torch.ones(1, dtype=dimensioned), other) is result
+    lesser = torch.ones((), dtype=other) if isinstance(other, TypeMeta) else other
+    assert torch.result_type(torch.ones(1, dtype=dimensioned), lesser) is result
+
+
+def test_operands_of_one_rank_are_promoted_together():
+    wide, narrow = torch.ones(1, dtype=torch.int64), torch.ones(1, dtype=torch.int8)
+    assert torch.result_type(wide, narrow) is torch.result_type(narrow, wide) is torch.int64
 
 
 def test_the_default_dtype_reaches_decisions_already_made():

@@ -32,6 +32,15 @@ def test_a_view_follows_a_base_that_comes_to_require_grad():
     assert x.grad.tolist() == [3, 0]
 
 
+def test_a_views_history_is_made_again_only_once():
+    base = leaf() * 2
+    view = base[:1]
+    base.mul_(3)
+    assert view.grad_fn is view.grad_fn
+    view.sum().backward()
+    assert (base.grad, view.grad) == (None, None)
+
+
 def test_an_empty_edge_makes_a_leaf():
     y = leaf().unbind()[1].clone()
     y.set_gradient_edge(Edge())
