@@ -1,0 +1,28 @@
+from contextlib import suppress
+
+import minitorch as torch
+
+
+def check_buckets(buckets):
+    """One of a tensor's two "types" is exactly a backend and a dtype, and can be a key."""
+    ones = [torch.ones(size) for size in range(1, 6)]
+    tensors = [ones[0], ones[1].double(), ones[2], ones[3].to_sparse(), ones[4].double()]
+    got = [[len(tensor) for tensor in bucket] for bucket in buckets(tensors)]
+    assert got != [[1, 2, 3, 5], [4]], "float32 is mixed with float64: a Type knows no dtype"
+    assert got != [[1, 3, 4], [2, 5]], "sparse is mixed with dense: the backend matters too"
+    assert got == [[1, 3], [2, 5], [4]], f"expected lengths [[1, 3], [2, 5], [4]], but got {got}"
+
+
+def check_count_matmuls(count_matmuls):
+    """Start from the tutorial's Announcer. What if `function` raises?"""
+    cpu, x = torch.get_type(torch.Backend.CPU), torch.ones(2, 2, requires_grad=True)
+    front = cpu.front
+    try:
+        got = count_matmuls(lambda: (x @ x + x).sum().backward())
+        assert got == 3, f"one product and its two gradients make 3 matmuls, but you counted {got}"
+        assert cpu.front is front, "your layer is still at the front: put back what was there"
+        with suppress(ZeroDivisionError):
+            count_matmuls(lambda: 1 / 0)
+        assert cpu.front is front, "your layer stays if the function raises: use try and finally"
+    finally:
+        cpu.front = front
