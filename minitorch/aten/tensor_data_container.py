@@ -10,8 +10,7 @@ Upstream: ``torch/detail/TensorDataContainer.h`` and ``torch/csrc/utils/tensor_n
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from functools import reduce
 from math import prod
 from typing import TYPE_CHECKING, Any
@@ -22,11 +21,12 @@ from numpy.typing import NDArray
 from minitorch.aten.op import OutOfMemoryError
 from minitorch.aten.spec import host_spec
 from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.caching import cached
 from minitorch.core.geometry import MAX_DIMS, Ints
 from minitorch.core.limits import as_element, check_fits
 from minitorch.core.promotion import get_default_dtype, number_dtype, promote_types
 from minitorch.core.quiet import quiet
-from minitorch.core.type_meta import Category, TypeMeta, int64, numpy_to_type_meta
+from minitorch.core.type_meta import Category, TypeMeta, numpy_to_type_meta
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 #: A list can hold one row many times, so a few bytes of lists can describe terabytes.
 MAX_ELEMENTS = 2**28
 
-_NUMBERS: tuple[type, ...] = (float, int, bool, complex)
+_PLAIN = (float, int)
+_NUMBERS: tuple[type, ...] = (*_PLAIN, bool, complex)
 
 
 class TensorDataContainer:
@@ -56,11 +57,11 @@ class TensorDataContainer:
 
     def to_array(self, dtype: TypeMeta) -> NDArray[Any]:
         """A new array of the elements. One that does not fit an integer dtype is refused."""
-        if self._plain and dtype.is_floating_point:
-            return self._packed("d", dtype)
-        if self._plain is int and dtype is int64:
-            with suppress(struct.error):  # the slow way will say which integer is too large
-                return self._packed("q", dtype)
+        if self._plain and (packer := _packer(len(self.elements), dtype)):
+            try:
+                return np.ndarray(self.sizes, dtype.numpy, bytearray(packer(*self.elements)))
+            except (struct.error, OverflowError):
+                pass  # the slow way will round what can be rounded, and name what cannot
         self.python_dtype()  # refuses what is not a number
         numbers = [x if type(x) in _NUMBERS else x.item() for x in map(_builtin, self.elements)]
         if dtype.category is Category.INTEGER:
@@ -70,11 +71,6 @@ class TensorDataContainer:
             raise TypeError(f"a complex number cannot be stored in a tensor of {dtype}")
         stored = [as_element(number, dtype) for number in numbers]
         return quiet().run(np.array, stored, dtype.numpy).reshape(self.sizes)
-
-    def _packed(self, code: str, dtype: TypeMeta) -> NDArray[Any]:
-        """``struct`` unboxes Python's numbers several times as fast as ``np.array`` does."""
-        packed = struct.Struct(f"{len(self.elements)}{code}").pack(*self.elements)
-        return quiet().run(np.ndarray(self.sizes, code, packed).astype, dtype.numpy)
 
     def _one_of_each_kind(self) -> list[int]:
         kinds = {getattr(x, "dtype", type(x)): position for position, x in enumerate(self.elements)}
@@ -105,22 +101,30 @@ class NotDataError(TypeError, ValueError, RuntimeError):
     """A number is where a row belongs, or the reverse. PyTorch raises any of these, by case."""
 
 
+@cached
+def _packer(count: int, dtype: TypeMeta) -> Callable[..., bytes] | None:
+    """``struct`` unboxes Python's numbers several times as fast as ``np.array`` does."""
+    code = dtype.numpy.char
+    return struct.Struct(f"{count}{code}").pack if code in "Bbhilqfd" else None
+
+
 def _is_row(data: Any) -> bool:
     if isinstance(data, np.ndarray):
         return data.ndim > 0
-    return type(data) not in _NUMBERS and isinstance(data, Sequence) and not isinstance(data, str)
+    return isinstance(data, Sequence) and not isinstance(data, str)
 
 
 def _measure(data: Any) -> Ints:
     """Follow the first element of each level. Nothing that is too deep or large gets further."""
     sizes: Ints = ()
     count = 1
-    while type(data) is list or _is_row(data):
+    while type(data) is list or (type(data) not in _NUMBERS and _is_row(data)):
         if len(sizes) == MAX_DIMS:
             raise ValueError(f"the data is nested more than {MAX_DIMS} deep. Does it hold itself?")
-        sizes += (len(data),)
-        count *= len(data) or 1
-        data = data[0] if len(data) else None
+        size = len(data)
+        sizes += (size,)
+        count *= size or 1
+        data = data[0] if size else 0
     if count > MAX_ELEMENTS:
         raise OutOfMemoryError(
             f"lists of sizes {list(sizes)} unfold to more than the {MAX_ELEMENTS} elements that "
@@ -131,32 +135,36 @@ def _measure(data: Any) -> Ints:
 
 def _flatten(data: Any, sizes: Ints) -> list[Any]:
     """Open the lists one level at a time."""
-    rows = [data]
-    for depth, size in enumerate(sizes):
+    rows, depth = (data if type(data) is list else list(data)) if sizes else [data], 1
+    for size in sizes[1:]:
         items: list[Any] = []
-        for position, row in enumerate(rows):
-            if type(row) is not list and not _is_row(row):
-                where = _path(position, sizes[:depth])
-                raise NotDataError(f"{where} is a {type(row).__name__}, where a list belongs")
-            if len(row) != size:
-                raise ValueError(
-                    f"expected sequence of length {size} at dim {depth} (got {len(row)}): "
-                    f"{_path(position, sizes[:depth])} must be as long as the first of its level"
-                )
+        for row in rows:
+            if (type(row) is not list and not _is_row(row)) or len(row) != size:
+                raise _ragged(row, rows, sizes[:depth], size)
             items.extend(row)
-        rows = items
+        rows, depth = items, depth + 1
     return rows
+
+
+def _ragged(row: Any, rows: Sequence[Any], outer: Ints, size: int) -> Exception:
+    where = _path(next(i for i, other in enumerate(rows) if other is row), outer)
+    if not _is_row(row):
+        return NotDataError(f"{where} is a {type(row).__name__}, where a list belongs")
+    return ValueError(
+        f"expected sequence of length {size} at dim {len(outer)} (got {len(row)}): "
+        f"{where} must be as long as the first of its level"
+    )
 
 
 def _plain_type(elements: list[Any]) -> type | None:
     """Python's numbers promote as they add, and ``sum`` is the quickest walk that there is."""
-    if not elements or type(elements[0]) not in (int, float):
+    if not elements or type(elements[0]) not in _PLAIN:
         return None
     try:
         kind = type(quiet().run(sum, elements))
     except (TypeError, ValueError, OverflowError, RuntimeError):
         return None
-    return kind if kind in (int, float) else None
+    return kind if kind in _PLAIN else None
 
 
 def _builtin(element: Any) -> Any:
@@ -172,6 +180,9 @@ def _path(position: int, sizes: Ints) -> str:
 
 def from_data(kind: Type, data: Any, dtype: TypeMeta | None) -> Tensor:
     """A new CPU tensor of a number, an array or nested lists, with Python's rule for the dtype."""
+    if dtype is None and (type(data) is float or (type(data) is int and abs(data) < 2**63)):
+        spec = host_spec(kind, number_dtype(type(data)), ())  # one number needs no container
+        return spec.type.front.from_numpy(quiet().run(np.array, data, spec.dtype.numpy), spec)
     if isinstance(data, np.ndarray):
         spec = host_spec(kind, numpy_to_type_meta(data.dtype), data.shape)
         copy = spec.type.front.from_numpy(np.array(data, order="C"), spec)
