@@ -101,6 +101,7 @@ arange = _variables.arange
 linspace = _variables.linspace
 rand = _variables.rand
 randn = _variables.randn
+normal = _variables.normal
 randint = _variables.randint
 randperm = _variables.randperm
 

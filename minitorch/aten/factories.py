@@ -24,7 +24,7 @@ from minitorch.aten.tensor_data_container import from_data
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Type
 from minitorch.core.device import CPU, Device, DeviceLike
-from minitorch.core.geometry import Ints, int_tuple
+from minitorch.core.geometry import Ints, broadcast_sizes, int_tuple
 from minitorch.core.layout import Layout
 from minitorch.core.limits import as_element, check_fits, finfo
 from minitorch.core.promotion import Number, get_default_dtype, number_dtype
@@ -205,6 +205,28 @@ class Factories:
     ) -> Tensor:
         """Numbers drawn from the standard normal distribution."""
         return self.make(lambda s: random.normal(s, generator), _sizes(sizes, size), **options)
+
+    def normal(
+        self,
+        mean: Any = 0.0,
+        std: Any = 1.0,
+        size: Any = None,
+        *,
+        generator: Generator | None = None,
+        **options: Unpack[Options],
+    ) -> Tensor:
+        """Normally distributed numbers. A tensor as ``mean`` or ``std`` stands in for ``size``."""
+        tensors: list[Any] = [each for each in (mean, std) if isinstance(each, TensorImpl)]
+        if tensors:
+            mean, std = (
+                sparse.untracked(x) if isinstance(x, TensorImpl) else x for x in (mean, std)
+            )  # type: ignore[arg-type]
+            size = broadcast_sizes(*(tensor.shape for tensor in tensors))
+            options = {"dtype": tensors[0].dtype, "device": tensors[0].device, **options}
+        if not self.as_tensor(std >= 0).all():
+            raise RuntimeError(f"normal expects std >= 0, but got {std}")
+        sizes = _sizes((), size)
+        return self.make(lambda s: random.normal(s, generator) * std + mean, sizes, **options)
 
     def randint(
         self,
