@@ -1,4 +1,3 @@
-import os
 import sys
 from pathlib import Path
 
@@ -29,8 +28,7 @@ nb_execution_raise_on_error = nb_execution_show_tb = nb_merge_streams = True
 nb_execution_timeout = 180
 nb_render_markdown_format = "myst"
 nb_code_prompt_show, nb_code_prompt_hide = "Show the answer", "Hide the answer"
-if os.name == "posix":  # a kernel that listens on TCP prints a warning
-    KernelManager.transport.default_value = "ipc"
+KernelManager.transport_encryption.default_value = "auto"  # or each kernel warns as it starts
 
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"

@@ -46,20 +46,20 @@ class Step:
         return "\n".join([self._summary(), *(queue or ["  the queue is empty"])])
 
     def _repr_html_(self) -> str | None:
-        places = {node: place for place, node in enumerate(self.waiting, 1)}
-
         def box(node: Node, plain: Box) -> Box:
             state, tint = "not reached", tables.CLEAR
             done = self.node is not None and node.sequence_nr > self.node.sequence_nr
             if node is self.node:
                 state, tint = f"ran on {_text(self.received)}", tables.ORANGE
-            elif node in places:
-                state, tint = f"queue {places[node]}: {_text(self.waiting[node])}", tables.BLUE
+            elif node in self.waiting:
+                state, tint = f"waits with {_text(self.waiting[node])}", tables.BLUE
             elif done:
                 state, tint = "done", tables.GREY
             return Box([plain.lines[0], state], tint, plain.targets, faded=done)
 
-        return as_svg([*map(box, self.graph.nodes, self.graph._boxes)], self._summary())
+        queue = ", ".join(self.graph.title(node).split()[0] for node in self.waiting)
+        caption = f"{self._summary()}\nthe queue: {queue or 'empty'}"
+        return as_svg([*map(box, self.graph.nodes, self.graph._boxes)], caption)
 
 
 class Steps:
