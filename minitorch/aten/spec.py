@@ -24,13 +24,15 @@ if TYPE_CHECKING:
 class Spec:
     """Immutable, interned by ``make_spec``, and hashed by identity."""
 
-    __slots__ = ("byte_strides", "device", "dtype", "geometry", "sizes", "type")
+    __slots__ = ("byte_strides", "device", "dtype", "geometry", "sizes", "tensor_class", "type")
 
     def __init__(self, type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -> None:
         self.type = type
         self.dtype = dtype
         self.device = device
         self.geometry = geometry
+        # These follow from the four above. Every call needs them, so they are kept at hand.
+        self.tensor_class = type.tensor_class
         self.sizes = geometry.sizes
         self.byte_strides = tuple([stride * dtype.itemsize for stride in geometry.strides])
 

@@ -179,9 +179,12 @@ def _entry(values: Ints, dim: int) -> int:
     return values[wrap_dim(dim, len(values))]
 
 
+_new = object.__new__
+
+
 def make_tensor(spec: Spec, handle: Any) -> Tensor:
     """The one place where a result is made. The Spec's Type names its class."""
-    tensor = object.__new__(spec.type.tensor_class)
+    tensor = _new(spec.tensor_class)
     tensor._spec = spec
     tensor._handle = handle
     return tensor

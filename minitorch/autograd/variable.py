@@ -206,7 +206,7 @@ class Variable(Tensor):
 
     def bump_version(self) -> None:
         """Declare a write."""
-        self.version_counter().bump()
+        (self._counter or self.version_counter()).bump()
 
     # Views and writes
 
