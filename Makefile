@@ -30,7 +30,8 @@ lint: $(VENV)/has-lint
 	$(VENV)/bin/lint-imports
 
 bench: $(VENV)/has-oracle
-	$(RUN) pytest benchmarks/cpu
+	$(RUN) pytest benchmarks/cpu -q --benchmark-quiet
+	$(VENV)/bin/python benchmarks/cpu/footprint.py
 
 gpu: $(VENV)/has-oracle $(VENV)/has-cuda
 	$(VENV)/bin/python benchmarks/gpu/run.py
