@@ -15,6 +15,7 @@ extensions = [
     "sphinx.ext.viewcode",
     "sphinx_copybutton",
     "sphinx_design",
+    "source_links",
     "spec_pages",
     "tutorial_pages",
 ]
@@ -33,7 +34,6 @@ KernelManager.transport_encryption.default_value = "auto"  # or each kernel warn
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 toc_object_entries_show_parents = "hide"
-maximum_signature_line_length = 88
 
 html_theme = "furo"
 html_static_path = ["_static"]

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import inspect
 import json
+import os
 import re
 import subprocess
 import sys
@@ -53,10 +54,11 @@ def _listing(path: Path, language: str, text: str) -> str:
 
 
 def clauses(*ids: str) -> Markdown:
-    """The specification's own sentence for each of these clauses."""
+    """The specification's own sentence for each of these clauses, with a link in the manual."""
     from minitorch_conformance.clauses import CLAUSES
 
-    return Markdown("".join(f"- [{id}](#clause-{id}): {CLAUSES[id].sentence}\n" for id in ids))
+    name = "[{0}](#clause-{0})" if "MINITORCH_MANUAL" in os.environ else "`{0}`"
+    return Markdown("".join(f"- {name.format(id)}: {CLAUSES[id].sentence}\n" for id in ids))
 
 
 @contextmanager
@@ -99,7 +101,9 @@ def _definitions(path: Path) -> dict[str, str]:
 
 
 def _folded(title: str, text: str | None) -> str:
-    return f"<details><summary>{title}</summary>\n\n{text}\n\n</details>"
+    return (
+        f"<details style='margin: 0 0 0.7em 1em'><summary>{title}</summary>\n\n{text}\n\n</details>"
+    )
 
 
 def check(tutorial: int) -> None:

@@ -11,7 +11,8 @@ CONTENTS = "\n```{toctree}\n:hidden:\n:glob:\n\n*\n```\n"
 def setup(app):
     app.connect("config-inited", lambda app, config: copy_pages(Path(app.srcdir, "tutorials")))
     app.connect("source-read", depend_on_the_library)
-    # Each notebook's kernel inherits this, and so finds course.py.
+    # Each notebook's kernel inherits these, and so finds course.py and links its clauses.
+    os.environ["MINITORCH_MANUAL"] = "1"
     paths = [str(TUTORIALS), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     return {"parallel_read_safe": True}

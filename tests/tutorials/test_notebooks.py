@@ -70,3 +70,10 @@ for marked, cell in record.cells():
     assert done.returncode == 0, f"run tutorials/record.py\n{done.stderr}"
     recorded = json.loads(course.RECORDED.read_text(encoding="utf-8"))
     assert re.split(r"\[Recorded output\..*\n", done.stdout) == ["", *recorded.values()]
+
+
+def test_links_are_rewritten_for_jupyter(course):
+    text = "[One](01-tour.md), [a GPU](../docs/gpu.md) and [a change](https://example.org/a.md)"
+    assert importlib.import_module("start").for_jupyter(text) == (
+        "[One](01-tour.ipynb), a GPU (`docs/gpu.md`) and [a change](https://example.org/a.md)"
+    )
