@@ -10,6 +10,7 @@ from minitorch.functions import *  # noqa: F403
 from minitorch import functions as _functions
 from minitorch.aten.tensor import Tensor as Tensor
 from minitorch.aten.type import Type as Type, get_type as _get_type
+from minitorch.autograd import Variable as Variable
 from minitorch.core import promotion as _promotion
 from minitorch.core.backend import (
     Backend as Backend,

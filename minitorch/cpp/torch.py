@@ -13,7 +13,6 @@ from minitorch.autograd import (
     Edge as Edge,
     Function as Function,
     SavedVariable as SavedVariable,
-    Variable as Variable,
     VariableVersion as VariableVersion,
     as_variable_ref as as_variable_ref,
     grad as grad,

@@ -101,7 +101,6 @@ def namespaces(
         for name, value in names.items():
             if isinstance(getattr(value, "__self__", None), Factories):
                 names[name] = getattr(own, value.__name__)
-        classes = {"Tensor": tensor, "Variable": variable} if is_variable else {"Tensor": tensor}
-        return SimpleNamespace(**names | classes | changed)
+        return SimpleNamespace(**names | {"Tensor": tensor, "Variable": variable} | changed)
 
     return copy(at, False), copy(torch, True)

@@ -25,7 +25,15 @@ from minitorch.aten.tensor_data_container import TensorDataContainer
 def test_the_elements_decide_the_dtype(data, dtype, values):
     tensor = torch.tensor(data)
     assert (tensor.dtype, tensor.tolist()) == (dtype, values)
-    assert tensor.is_contiguous()
+    assert tensor.view(-1).tolist() == np.ravel(values).tolist()
+
+
+def test_a_lone_number():
+    assert torch.tensor(0.1).item() == float(np.float32(0.1))
+    assert torch.tensor(2, dtype=torch.int8).dtype is torch.int8
+    assert torch.tensor(2**63 - 1).item() == 2**63 - 1
+    with pytest.raises(RuntimeError, match="overflow"):
+        torch.tensor(2**63)
 
 
 def test_each_tensor_among_the_elements_brings_its_dtype():
@@ -50,12 +58,12 @@ def test_a_named_dtype_converts_and_an_array_is_copied():
         ([[[1], [2]], [3, [4]]], TypeError, r"^data\[1\]\[0\] is a int, where a list"),
         ([[1, 2], [None, 3]], TypeError, r"^data\[1\]\[0\] is a NoneType, where a number"),
         ([1, np.ones(2)], TypeError, "is a ndarray"),
+        (np.ones(1, "u2"), TypeError, "NumPy data of type uint16"),
         (["1"], TypeError, "is a str"),
         ([2**63], RuntimeError, "overflow"),
         ([[0] * 2**15] * 2**14, RuntimeError, "unfold to more than"),
         ([[[]] * 2**15] * 2**14, RuntimeError, "unfold to more than"),
     ],
-    ids=range(8),
 )
 def test_bad_data_is_pointed_at(data, error, message):
     with pytest.raises(error, match=message):

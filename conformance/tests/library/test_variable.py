@@ -41,6 +41,14 @@ def test_a_views_history_is_made_again_only_once():
     assert (base.grad, view.grad) == (None, None)
 
 
+def test_a_view_that_is_made_a_leaf_is_guarded_while_it_is_one():
+    view = torch.ones(2).view(2, 1).requires_grad_()
+    with pytest.raises(RuntimeError, match="leaf"):
+        view[0].mul_(2)
+    view.requires_grad_(False)
+    assert view[0].mul_(leaf(3.0)).requires_grad
+
+
 def test_an_empty_edge_makes_a_leaf():
     y = leaf().unbind()[1].clone()
     y.set_gradient_edge(Edge())
