@@ -89,15 +89,15 @@ def exercises(tutorial: int) -> Markdown:
 def _definitions(path: Path) -> dict[str, str]:
     """The text of each function and class in a file, after the imports that it uses."""
     text = path.read_text(encoding="utf-8-sig")
-    statements = {node: ast.get_source_segment(text, node) for node in ast.parse(text).body}
-    imports = [line for node, line in statements.items() if hasattr(node, "names")]
-    return {
-        node.name: "".join(f"{line}\n" for line in imports if line.split()[-1] in body)
-        + "\n"
-        + body
-        for node, body in statements.items()
-        if hasattr(node, "name")
-    }
+    imports, definitions = [], {}
+    for node in ast.parse(text).body:
+        code = ast.get_source_segment(text, node)
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            imports.append(code)
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            used = [line for line in imports if line.split()[-1] in re.findall(r"\w+", code)]
+            definitions[node.name] = "\n".join([*used, "", code])
+    return definitions
 
 
 def _folded(title: str, text: str | None) -> str:

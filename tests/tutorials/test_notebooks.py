@@ -77,3 +77,9 @@ def test_links_are_rewritten_for_jupyter(course):
     assert importlib.import_module("start").for_jupyter(text) == (
         "[One](01-tour.ipynb), a GPU (`docs/gpu.md`) and [a change](https://example.org/a.md)"
     )
+
+
+def test_a_solution_is_shown_with_just_the_imports_that_it_uses(course):
+    shown = course.exercises(10)
+    assert "```python\nimport numpy as np\n\ndef softplus_kernel(" in shown
+    assert "```python\ndef softplus_gradient(" in shown
