@@ -2,7 +2,9 @@
 
 import argparse
 import functools
+import io
 import json
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -35,6 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not words or words[0].startswith("-"):
         words.insert(0, "run")
     args = _parser().parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a log's curly quotes, on an ASCII terminal
     try:
         return int(args.action(args))
     except BrokenPipeError:  # piped into `head`
@@ -63,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     for name in ("run", "list", "witness"):
         _add_selection(sub[name])
     sub["explain"].add_argument("id", metavar="ID")
-    sub["lookup"].add_argument("message", nargs="*", help="default: read standard input")
+    sub["lookup"].add_argument("message", nargs="*", help="or a log file (default: standard input)")
     record = sub["record"]
     record.add_argument("--release", nargs="+", choices=RELEASES, default=RELEASES)
     record.add_argument("--cache", type=Path, default=wheels.default_cache(), metavar="FOLDER")
@@ -145,8 +149,11 @@ def _list(args: argparse.Namespace) -> int:
 
 
 def _lookup(args: argparse.Namespace) -> int:
-    if args.message and args.message != ["-"]:
-        return search.lookup(" ".join(args.message))
+    message = " ".join(args.message)
+    if os.path.isfile(message):
+        return search.lookup(search.decode(Path(message).read_bytes()))
+    if message not in ("", "-"):
+        return search.lookup(message)
     if sys.stdin.isatty():
         print("Paste the error, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", file=sys.stderr)
     return search.lookup(search.decode(sys.stdin.buffer.read()))

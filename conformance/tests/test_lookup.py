@@ -1,6 +1,7 @@
 """`lookup` on recorded messages, on other compilers' wordings, and on logs as people save them."""
 
 # ruff: noqa: RUF001  (compilers print curly quotes)
+import os
 import subprocess
 import sys
 
@@ -157,3 +158,11 @@ def test_the_command_reads_standard_input_and_imports_no_library():
     assert done.stdout.startswith(b"Fix: ")
     assert b"t.scalar_type()" in done.stdout
     assert b"\x1b" not in done.stdout
+
+
+def test_the_command_reads_a_named_file_and_prints_to_an_ascii_terminal(tmp_path):
+    (tmp_path / "build.log").write_text(f"{NOISE}a.cpp:9:1: error: {MACRO_ERROR}", "utf-8")
+    command = [sys.executable, "-m", "minitorch_conformance", "lookup", tmp_path / "build.log"]
+    ascii_only = dict(os.environ, PYTHONIOENCODING="ascii")
+    output = subprocess.run(command, env=ascii_only, capture_output=True, check=True).stdout
+    assert b"line 3 " in output

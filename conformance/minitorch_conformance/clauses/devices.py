@@ -1,4 +1,4 @@
-"""#10478, first half: a Device says where data lives, and nothing else."""
+"""#10478, first part: a Device says where data lives, and nothing else."""
 
 from minitorch_conformance.clause import Chapter, Namespace
 from minitorch_conformance.idioms import throws

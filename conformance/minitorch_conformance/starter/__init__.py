@@ -18,7 +18,7 @@ _shared = {
 
 # Its factories make plain tensors.
 at = SimpleNamespace(**_shared)
-# Its factories make Variables. Until milestone 10, they can be the same as those of `at`.
+# Its factories make Variables. Until the milestone "Gradients", they can be those of `at`.
 torch = SimpleNamespace(**_shared)
 # `vector` and `initializer_list`: sequences that know their element type.
 std = SimpleNamespace()
