@@ -5,7 +5,6 @@ import os
 import shutil
 
 import pytest
-
 from minitorch_conformance.changes import TODAY
 from minitorch_conformance.clauses import CLAUSES
 from minitorch_conformance.cli import main
