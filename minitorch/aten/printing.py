@@ -160,11 +160,13 @@ def _formatter(data: Tensor) -> tuple[Callable[[Any], str], int]:
 def _float_formatter(values: list[float]) -> tuple[Callable[[float], str], int]:
     """One notation for all, chosen by the range of those that are finite and not zero."""
     telling = [value for value in values if value and math.isfinite(value)]
-    low, high = min(map(abs, telling), default=1), max(map(abs, telling), default=1)
+    if not telling:
+        return "{:#.0f}".format, 1
+    low, high = min(map(abs, telling)), max(map(abs, telling))
     whole, scientific = all(value.is_integer() for value in telling), _options.sci_mode
     if scientific is None:
         scientific = high / low > 1000 or high > 1e8 or low < 1e-4
     digits = _options.precision
     notation = f".{digits}e" if scientific else "#.0f" if whole else f".{digits}f"
-    width = max((len(format(value, notation)) for value in telling), default=1)
+    width = max(len(format(value, notation)) for value in telling)
     return lambda value: format(value, notation).rjust(width), width

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.arguments import takes_tensors
-from minitorch.aten.op import Op, composite
+from minitorch.aten.op import Op
 from minitorch.aten.ops.elementwise import TO_COPY
 from minitorch.aten.ops.in_place import copier
 from minitorch.aten.spec import Spec
@@ -17,7 +17,6 @@ from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout
 from minitorch.core.deprecated_type_properties import DeprecatedTypeProperties
 from minitorch.core.device import Device, DeviceLike
-from minitorch.core.geometry import Ints
 from minitorch.core.scalar_type import ScalarType, check_scalar_type
 from minitorch.core.tensor_options import TensorOptions
 from minitorch.core.type_meta import DtypeLike, TypeMeta, as_type_meta
@@ -42,12 +41,6 @@ def contiguous(self: Tensor) -> Tensor:
 def row_major_copy(input: Tensor) -> Tensor:
     spec = input._spec.with_sizes(input._spec.sizes)
     return spec.type.front.copy(CLONE, input, spec)
-
-
-@composite("view", "UnsafeViewBackward0")
-def unsafe_view(input: Tensor, sizes: Ints) -> Tensor:
-    """Reshape a temporary. Nothing else holds it, so to autograd the result is not a view."""
-    return input.view(sizes)
 
 
 def to(self: Tensor, *targets: Any, **options: Any) -> Tensor:

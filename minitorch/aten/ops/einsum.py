@@ -39,6 +39,8 @@ def einsum(equation: str, *operands: Any) -> Tensor:
         needed = set(output).union(*inputs[done:])
         result, labels = _contract(result, labels, *_take_diagonals(tensor, own), needed)
     result, labels = _sum_out(result, labels, set(output))
+    if labels == output and result is not tensors[0]:
+        return result
     return result.permute([labels.index(label) for label in output])
 
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op, OutOfRangeError, UnsupportedError
-from minitorch.aten.ops.conversion import row_major_copy, unsafe_view
+from minitorch.aten.ops.conversion import row_major_copy
 from minitorch.aten.ops.in_place import as_scalar
 from minitorch.aten.ops.indexing import INDEX, put_, take
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.slicing import basic_index
+from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.geometry import broadcast_sizes, wrap_dim
 from minitorch.core.promotion import Number

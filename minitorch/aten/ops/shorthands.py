@@ -55,12 +55,19 @@ def ravel(input: Tensor) -> Tensor:
     return input.contiguous().view(-1)
 
 
-def diff(input: Tensor, n: int = 1, dim: int = -1) -> Tensor:
+def diff(
+    input: Tensor,
+    n: int = 1,
+    dim: int = -1,
+    prepend: Tensor | None = None,
+    append: Tensor | None = None,
+) -> Tensor:
     """Each element less the one before it along a dimension, ``n`` times over."""
     if n < 0 or not input._spec.sizes:
         raise RuntimeError(f"diff needs a dimension and an n of at least 0: got {input._spec}, {n}")
+    input = cat([x for x in (prepend, input, append) if x is not None], dim) if n else input.clone()
     for _ in range(min(n, input.size(dim))):
         length = input.size(dim) - 1
         earlier, later = input.narrow(dim, 0, length), input.narrow(dim, 1, length)
         input = later ^ earlier if input.dtype is bool_ else later - earlier
-    return input if n and input.numel() else input.clone()
+    return input

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any
 from minitorch.aten import return_types
 from minitorch.aten.arguments import check_tensor
 from minitorch.aten.op import ORDERED, Op, UnsupportedError, check_dtype
-from minitorch.aten.ops.conversion import unsafe_view
 from minitorch.aten.ops.gathering import along
 from minitorch.aten.ops.indexing import INDEX, put_, take
 from minitorch.aten.ops.reductions import AMAX, AMIN, ARGMAX, ARGMIN, numpy_names, reduce
+from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.return_types import ValuesAndIndices
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.geometry import wrap_dim

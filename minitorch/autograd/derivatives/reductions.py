@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from minitorch.aten.ops.rearranging import cat
 from minitorch.aten.ops.reductions import count
 from minitorch.aten.spec import Spec
@@ -68,7 +70,7 @@ def norm(grad: Tensor, input: Tensor, p: float, dims: Ints, result: Tensor) -> T
     if p == 1:
         return grad * direction(input)
     if p == 2:
-        return grad * (input / result).masked_fill(result == 0, 0)
+        return grad * (input / result.where(result != 0, math.inf))  # at zero, take the slope as 0
     slope = direction(input) * (input.abs() / result) ** (p - 1)
     return grad * slope.masked_fill((input == 0) | (result == 0), 0)
 
