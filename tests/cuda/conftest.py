@@ -1,6 +1,7 @@
 """These tests run on a GPU if there is one, else on the emulator, and else are skipped."""
 
 import os
+import warnings
 
 import pytest
 
@@ -18,4 +19,6 @@ def cuda_device(pytestconfig):
         try:
             minitorch.cuda.emulate()
         except RuntimeError as error:
+            # A warning reaches the summary, where the reason for a skip does not.
+            warnings.warn(f"The CUDA tests are left out: {error}", stacklevel=1)
             pytest.skip(f"there is no GPU, and {error}")

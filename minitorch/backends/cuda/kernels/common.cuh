@@ -9,6 +9,9 @@
 
 #include "complex.cuh"
 
+// One source serves signed and unsigned T, so nvcc need not warn that `x < 0` can be pointless.
+#pragma nv_diag_suppress 186, 514
+
 #define DEVICE __device__ __forceinline__
 #define KERNEL extern "C" __global__ void  // unmangled, so that Python can ask for it by name
 
