@@ -9,6 +9,7 @@ Upstream: ``torch/serialization.py``, which uses pickle.
 import json
 import os
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -23,7 +24,7 @@ from minitorch import Tensor
 
 _OUTLINE = "minitorch.outline"
 
-#: The format's name for each element type, and NumPy's. ml_dtypes adds the narrow floats to NumPy.
+#: The format's name for each element type, and NumPy's.
 _DTYPES = {
     **{f"I{bits}": f"int{bits}" for bits in (8, 16, 32, 64)},
     **{f"U{bits}": f"uint{bits}" for bits in (8, 16, 32, 64)},
@@ -97,7 +98,7 @@ def _as_array(name: str, tensor: Tensor) -> NDArray[Any]:
     # The library reads memory as it lies, so it must lie in order.
     dense = tensor.detach().cpu().contiguous()
     if dense.dtype is minitorch.bfloat16:
-        return dense.view(minitorch.int16).numpy().view("bfloat16")
+        return dense.view(minitorch.int16).numpy().view(dense.dtype.numpy)
     return dense.numpy()
 
 
@@ -111,7 +112,7 @@ def load(
         try:
             with safetensors.safe_open(f, "numpy") as header:
                 outline = (header.metadata() or {}).get(_OUTLINE)
-            entries = safetensors.deserialize(file.read())
+            entries = safetensors.deserialize(file.read())  # type: ignore[no-untyped-call]
         except safetensors.SafetensorError as error:
             raise RuntimeError(f"cannot load {f}: {_diagnosis(f)} ({error})") from None
     device = minitorch.device(map_location or "cpu")
@@ -140,6 +141,7 @@ def _diagnosis(path: str | os.PathLike[str]) -> str:
 def _as_tensor(name: str, entry: dict[str, Any]) -> Tensor:
     if entry["dtype"] not in _DTYPES:
         raise RuntimeError(f"cannot load {name!r}: minitorch has no dtype for {entry['dtype']}")
+    import_module("ml_dtypes")  # which is slow to import, and teaches NumPy the narrow floats
     array = np.frombuffer(entry["data"], _DTYPES[entry["dtype"]]).reshape(entry["shape"])
     return minitorch.tensor(array, dtype=minitorch.dtype.make(array.dtype))
 

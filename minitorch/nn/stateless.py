@@ -9,6 +9,7 @@ from typing import Any
 
 from minitorch import Tensor
 from minitorch.nn import functional as F
+from minitorch.nn.functional.activations import check_chance
 from minitorch.nn.functional.windows import IntOrInts
 from minitorch.nn.module import Module
 
@@ -47,6 +48,9 @@ class Dropout(_Stateless):
 
     p: float = 0.5
     inplace: bool = False
+
+    def __post_init__(self) -> None:
+        check_chance(self.p)
 
     def forward(self, input: Tensor) -> Tensor:
         return F.dropout(input, self.p, self.training, self.inplace)

@@ -1,7 +1,6 @@
 """The layers and losses as functions, which hold no state. Upstream: ``torch/nn/functional.py``."""
 
-from minitorch import log_softmax, softmax
-from minitorch.library import linear
+from minitorch import library, log_softmax, softmax
 from minitorch.nn.functional.activations import (
     dropout,
     gelu,
@@ -11,6 +10,7 @@ from minitorch.nn.functional.activations import (
     silu,
     softplus,
 )
+from minitorch.nn.functional.arguments import takes_tensors
 from minitorch.nn.functional.attention import scaled_dot_product_attention
 from minitorch.nn.functional.classification import cross_entropy, nll_loss
 from minitorch.nn.functional.convolution import conv1d, conv2d
@@ -26,6 +26,8 @@ from minitorch.nn.functional.losses import (
 from minitorch.nn.functional.normalization import batch_norm, layer_norm, normalize
 from minitorch.nn.functional.pooling import avg_pool2d, max_pool2d
 from minitorch.nn.functional.windows import pad
+
+linear = takes_tensors(library.linear)
 
 __all__ = [
     "linear",

@@ -5,9 +5,10 @@ import math
 import minitorch
 from minitorch import Tensor
 from minitorch.library import composite, derivative
-from minitorch.nn.functional.precision import floating
+from minitorch.nn.functional.arguments import floating, rounds_once, takes_tensors
 
 
+@takes_tensors
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
     """``max(input, 0)``."""
     return input.relu_() if inplace else input.relu()
@@ -41,8 +42,10 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
     return input.copy_(_silu(input.clone())) if inplace else _silu(input)
 
 
-@floating
+@rounds_once
 def _silu(input: Tensor) -> Tensor:
+    if not input.is_floating_point() and not input.is_complex():
+        raise RuntimeError(f"silu needs floats, not {input.dtype}: call .float()")
     return input * input.sigmoid()
 
 
@@ -69,10 +72,15 @@ def _log_sigmoid_input(grad: Tensor, input: Tensor) -> Tensor:
     return grad * (-input).sigmoid()
 
 
-def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
-    """Zero each element with chance ``p``, and scale up the others to keep the mean."""
+def check_chance(p: float) -> None:
     if not 0 <= p <= 1:
         raise ValueError(f"dropout probability has to be between 0 and 1, but got {p}")
+
+
+@takes_tensors
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    """Zero each element with chance ``p``, and scale up the others to keep the mean."""
+    check_chance(p)
     if not training or p == 0:
         return input
     if not input.is_floating_point():

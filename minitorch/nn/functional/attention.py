@@ -5,7 +5,7 @@ import math
 import minitorch
 from minitorch import Tensor
 from minitorch.nn.functional.activations import dropout
-from minitorch.nn.functional.precision import floating
+from minitorch.nn.functional.arguments import floating
 
 
 @floating

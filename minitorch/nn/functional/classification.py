@@ -5,8 +5,13 @@ The input is ``(classes,)``, or ``(batch, classes, ...)`` with one target for ea
 
 import minitorch
 from minitorch import Tensor
+from minitorch.library import composite, derivative
+from minitorch.nn.functional.arguments import floating
 from minitorch.nn.functional.losses import reduced
-from minitorch.nn.functional.precision import floating
+
+
+class TargetShapeError(ValueError, RuntimeError):
+    """The target does not fit the input. PyTorch raises either, by the dimension at fault."""
 
 
 @floating
@@ -25,6 +30,9 @@ def cross_entropy(
     """
     if not 0 <= label_smoothing <= 1:
         raise RuntimeError(f"label_smoothing must be between 0 and 1, but got {label_smoothing}")
+    plain = weight is None and ignore_index < 0 and reduction == "mean" and not label_smoothing
+    if plain and input.dim() == 2 and (loss := _usual_cross_entropy(input, target)) is not None:
+        return loss
     dim = _class_dim(input, weight)
     log_probs = input.log_softmax(dim)
     if target.shape != input.shape:
@@ -37,6 +45,29 @@ def cross_entropy(
     if label_smoothing:
         target = target * (1 - label_smoothing) + label_smoothing / input.size(dim)
     return reduced(-_sum_over_classes(log_probs * target, dim, weight), reduction)
+
+
+def _usual_cross_entropy(input: Tensor, target: Tensor) -> Tensor | None:
+    """The case in nearly every training loop, as one node. None unless each row names a class."""
+    rows, classes = input.shape
+    if target.shape != (rows,) or target.dtype is not minitorch.int64:
+        return None
+    chosen = target.unsqueeze(1) == minitorch.arange(classes, device=input.device)
+    log_probs = input.detach().log_softmax(1)
+    picked = log_probs.masked_select(chosen)
+    return _cross_entropy(input, log_probs, chosen, picked) if len(picked) == rows else None
+
+
+@composite("cross_entropy")
+def _cross_entropy(input: Tensor, log_probs: Tensor, chosen: Tensor, picked: Tensor) -> Tensor:
+    return picked.sum().div_(-len(picked))
+
+
+@derivative("cross_entropy")
+def _cross_entropy_input(grad: Tensor, input: Tensor, log_probs: Tensor, chosen: Tensor) -> Tensor:
+    """What was predicted, minus what was true. Only ``input`` has a history to differentiate."""
+    predicted = input.softmax(1).clone() if minitorch.is_grad_enabled() else log_probs.exp()
+    return predicted.sub_(chosen.to(predicted.dtype)).mul_(grad / len(chosen))
 
 
 @floating
@@ -70,8 +101,10 @@ def _sum_over_classes(values: Tensor, dim: int, weight: Tensor | None) -> Tensor
 
 def _checked_classes(target: Tensor, input: Tensor, dim: int) -> Tensor:
     expected = input.shape[:dim] + input.shape[dim + 1 :]
+    if not expected and target.shape == (1,):
+        target = target.squeeze()
     if target.shape != expected:
-        raise ValueError(
+        raise TargetShapeError(
             f"an input of shape {list(input.shape)} needs a target of shape {list(expected)}, "
             f"not {list(target.shape)}"
         )

@@ -1,5 +1,8 @@
 """Convolution: copy each window into a column, and the rest is a matrix product.
 
+In between, the batch is the last dimension. Neighbours in memory then stay neighbours whatever the
+stride, so each copy moves long runs of elements, and one product serves the whole batch.
+
 Upstream: ``native/Convolution.cpp`` and ``ConvolutionMM2d.cpp``.
 """
 
@@ -7,19 +10,18 @@ from math import prod
 
 from minitorch import Tensor
 from minitorch.library import composite, derivative
-from minitorch.nn.functional.precision import floating
+from minitorch.nn.functional.arguments import rounds_once
 from minitorch.nn.functional.windows import (
     Axes,
     IntOrInts,
+    add_to_windows,
     axis,
-    batch_first,
-    fold,
     per_dimension,
-    unfold,
+    windows,
 )
 
 
-@floating
+@rounds_once
 def conv1d(
     input: Tensor,
     weight: Tensor,
@@ -38,7 +40,7 @@ def conv1d(
     return conv2d(images, filters, bias, stride, padding, dilation, groups).squeeze(-2)
 
 
-@floating
+@rounds_once
 def conv2d(
     input: Tensor,
     weight: Tensor,
@@ -86,29 +88,40 @@ def _matrices(tensor: Tensor, groups: int, row_dims: int = 1) -> Tensor:
     return tensor.reshape(groups, prod(shape[:row_dims]) // groups, prod(shape[row_dims:]))
 
 
+def _columns(input: Tensor, axes: Axes, groups: int) -> Tensor:
+    """A column for each (y, x, batch), and a row for each (channel, kernel y, kernel x)."""
+    (batch, channels, _, _), (y, x) = input.shape, axes
+    padded = input.new_zeros(channels, y.padded, x.padded, batch)
+    padded[:, y.inside, x.inside].copy_(input.permute(1, 2, 3, 0))
+    return _matrices(windows(padded, axes, 1).permute(2, 0, 1, 3, 4, 5), groups, 3)
+
+
 @composite("convolution")
 def _convolution(
     input: Tensor, weight: Tensor, bias: Tensor | None, axes: Axes, groups: int
 ) -> Tensor:
-    products = _matrices(weight, groups) @ _matrices(unfold(input, axes), groups, 3)
+    products = _matrices(weight, groups).matmul(_columns(input, axes, groups))
     if bias is not None:
         products.add_(_matrices(bias, groups))
-    return batch_first(products.view(len(weight), axes[0].stops, axes[1].stops, len(input)))
+    images = products.view(len(weight), axes[0].stops, axes[1].stops, len(input))
+    return images.permute(3, 0, 1, 2).contiguous()
 
 
 @derivative("convolution")
 def _convolution_input(grad: Tensor, weight: Tensor, axes: Axes, groups: int) -> Tensor:
-    grad = grad.permute(1, 2, 3, 0)
-    columns = _matrices(weight, groups).mT @ _matrices(grad, groups)
-    return fold(columns.view(weight.size(1) * groups, *weight.shape[2:], *grad.shape[1:]), axes)
+    (y, x), batch, channels = axes, len(grad), weight.size(1) * groups
+    columns = _matrices(weight.conj(), groups).mT @ _matrices(grad.permute(1, 2, 3, 0), groups)
+    values = columns.view(channels, y.kernel, x.kernel, y.stops, x.stops, batch).movedim(0, 2)
+    padded = add_to_windows(grad.new_zeros(channels, y.padded, x.padded, batch), axes, 1, values)
+    return padded[:, y.inside, x.inside].permute(3, 0, 1, 2).contiguous()
 
 
 @derivative("convolution", "weight")
 def _convolution_weight(grad: Tensor, input: Tensor, axes: Axes, groups: int) -> Tensor:
     """The columns are many times the size of the input, so they are made again and not saved."""
-    columns = _matrices(unfold(input, axes), groups, 3)
-    filters = _matrices(grad.permute(1, 2, 3, 0), groups) @ columns.mT
-    return filters.view(grad.size(1), input.size(1) // groups, axes[0].kernel, axes[1].kernel)
+    rows = _matrices(grad.permute(1, 2, 3, 0), groups)
+    filters: Tensor = _columns(input.conj(), axes, groups).matmul(rows.mT).mT
+    return filters.reshape(grad.size(1), input.size(1) // groups, axes[0].kernel, axes[1].kernel)
 
 
 @derivative("convolution", "bias")

@@ -3,8 +3,10 @@
 import minitorch
 from minitorch import Tensor
 from minitorch.library import composite, derivative
+from minitorch.nn.functional.arguments import takes_tensors
 
 
+@takes_tensors
 def embedding(
     input: Tensor,
     weight: Tensor,
@@ -41,14 +43,24 @@ def _shorten_rows(weight: Tensor, ids: Tensor, max_norm: float, norm_type: float
 
 @composite("embedding")
 def _embedding(
-    weight: Tensor, ids: Tensor, shape: tuple[int, ...], padding: int, averaged: bool, sparse: bool
+    weight: Tensor,
+    ids: Tensor,
+    shape: tuple[int, ...],
+    padding: int | None,
+    averaged: bool,
+    sparse: bool,
 ) -> Tensor:
     return weight.index_select(0, ids.flatten()).view(*ids.shape, shape[1])
 
 
 @derivative("embedding", "weight")
 def _embedding_weight(
-    grad: Tensor, ids: Tensor, shape: tuple[int, ...], padding: int, averaged: bool, sparse: bool
+    grad: Tensor,
+    ids: Tensor,
+    shape: tuple[int, ...],
+    padding: int | None,
+    averaged: bool,
+    sparse: bool,
 ) -> Tensor:
     ids, rows = ids.flatten().long(), grad.reshape(ids.numel(), shape[1])
     if padding is not None:
@@ -61,6 +73,7 @@ def _embedding_weight(
     return rows.new_zeros(shape).index_add_(0, ids, rows)
 
 
+@takes_tensors
 def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
     """A new last dimension, with 1 at each element's value and 0 elsewhere."""
     if tensor.dtype is not minitorch.int64:

@@ -5,7 +5,7 @@ import warnings
 from minitorch import Tensor
 from minitorch.library import composite, derivative
 from minitorch.nn.functional.activations import logsigmoid
-from minitorch.nn.functional.precision import floating
+from minitorch.nn.functional.arguments import floating, takes_tensors
 
 
 def reduced(losses: Tensor, reduction: str) -> Tensor:
@@ -28,6 +28,7 @@ def _errors(input: Tensor, target: Tensor) -> Tensor:
     return input - target
 
 
+@takes_tensors
 def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tensor:
     """``(input - target) ** 2``."""
     return _sum_of_squares(_errors(input, target), reduction)
@@ -38,6 +39,7 @@ def _sum_of_squares(errors: Tensor, reduction: str) -> Tensor:
     return reduced(errors**2, reduction)
 
 
+@takes_tensors
 def l1_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tensor:
     """``abs(input - target)``."""
     return reduced(_errors(input, target).abs(), reduction)

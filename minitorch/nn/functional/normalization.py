@@ -8,14 +8,13 @@ from collections.abc import Sequence
 import minitorch
 from minitorch import Tensor
 from minitorch.library import composite, derivative
-from minitorch.nn.functional.precision import floating
+from minitorch.nn.functional.arguments import floating, takes_tensors
 
 Dims = tuple[int, ...]
 
 
-def normalize(
-    input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12
-) -> Tensor:
+@takes_tensors
+def normalize(input: Tensor, p: float = 2.0, dim: int | Dims = 1, eps: float = 1e-12) -> Tensor:
     """Scale each vector along ``dim`` to a ``p``-norm of 1."""
     return input / input.norm(p, dim, True).clamp(min=eps)
 
@@ -39,6 +38,7 @@ def layer_norm(
     return _normalization(input, weight, bias, dims, eps, standard, scale)
 
 
+@takes_tensors
 def batch_norm(
     input: Tensor,
     running_mean: Tensor | None,

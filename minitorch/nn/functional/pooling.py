@@ -4,19 +4,20 @@ Upstream: ``native/DilatedMaxPool2d.cpp`` and ``AveragePool2d.cpp``.
 """
 
 import math
+from itertools import repeat
 
 import minitorch
 from minitorch import Tensor
 from minitorch.library import composite, derivative
-from minitorch.nn.functional.precision import floating
+from minitorch.nn.functional.arguments import rounds_once
 from minitorch.nn.functional.windows import (
     Axes,
     IntOrInts,
+    add_to_windows,
     axis,
-    batch_first,
-    fold,
+    pad,
     per_dimension,
-    unfold,
+    windows,
 )
 
 
@@ -32,12 +33,22 @@ def _axes(
     kernel, paddings = per_dimension("kernel_size", kernel_size), per_dimension("padding", padding)
     if 2 * paddings[0] > kernel[0] or 2 * paddings[1] > kernel[1]:
         raise RuntimeError(f"padding {padding} must be at most half of kernel size {kernel_size}")
-    strides = kernel if stride in (None, (), []) else per_dimension("stride", stride)
+    strides = kernel if stride is None or stride in ((), []) else per_dimension("stride", stride)
     dilations = per_dimension("dilation", dilation)
     return tuple(map(axis, input.shape[-2:], kernel, strides, paddings, dilations))
 
 
-@floating
+def _padded(input: Tensor, axes: Axes, value: float) -> Tensor:
+    y, x = axes
+    sides = x.before, x.after, y.before, y.after
+    return pad(input, sides, value=value) if any(sides) else input
+
+
+def _windows(padded: Tensor, axes: Axes) -> Tensor:
+    return windows(padded, axes, padded.dim() - 2)
+
+
+@rounds_once
 def max_pool2d(
     input: Tensor,
     kernel_size: IntOrInts,
@@ -51,28 +62,46 @@ def max_pool2d(
     if ceil_mode or return_indices:
         raise NotImplementedError("max_pool2d supports neither ceil_mode nor return_indices")
     axes = _axes(input, kernel_size, stride, padding, dilation)
-    return _max_pool(input, axes) if input.dim() == 4 else _max_pool(input[None], axes).squeeze(0)
+    lowest = -math.inf if input.is_floating_point() else minitorch.iinfo(input.dtype).min
+    padded = _padded(input, axes, lowest)
+    # One copy costs less than reading short, strided rows again and again.
+    values = _windows(padded.detach(), axes).contiguous()
+    maxima = values.amax((0, 1))
+    if not (input.requires_grad and minitorch.is_grad_enabled()):
+        return maxima
+    hits = values == maxima
+    if padded is not input:  # the padding ties with a true -inf, but must not win
+        real = _padded(input.new_ones(input.shape, dtype=minitorch.bool), axes, False)
+        hits &= _windows(real, axes)
+    places = _windows(
+        minitorch.arange(padded.numel(), device=input.device).view(padded.shape), axes
+    )
+    winners = _first(hits, places)
+    if (spoiled := maxima.isnan()).any():  # as upstream, the last NaN wins
+        winners = (places * values.isnan()).amax((0, 1)).where(spoiled, winners)
+    return _max_pool(padded, maxima, winners, padded.shape)
 
 
-@composite("max_pool2d", "MaxPool2DBackward0")
-def _max_pool(input: Tensor, axes: Axes) -> Tensor:
-    return batch_first(unfold(input, axes, -math.inf).amax((1, 2)))
+def _first(hits: Tensor, places: Tensor) -> Tensor:
+    """The place of each window's first hit: the one that leads the window's last cell by most."""
+    one_window = places[(slice(None), slice(None), *repeat(slice(1), places.dim() - 2))]
+    leads = (one_window[-1, -1] - one_window).int()
+    return places[-1, -1] - hits.int().mul_(leads).amax((0, 1))
+
+
+@composite("max_pool2d", "MaxPool2DWithIndicesBackward0")
+def _max_pool(input: Tensor, maxima: Tensor, winners: Tensor, shape: tuple[int, ...]) -> Tensor:
+    """The work is done. This gives it a node, which needs to save only the winners."""
+    return maxima
 
 
 @derivative("max_pool2d")
-def _max_pool_input(grad: Tensor, input: Tensor, axes: Axes) -> Tensor:
-    with minitorch.no_grad():
-        windows = unfold(input, axes, -math.inf).contiguous()
-        hits = (windows == windows.amax((1, 2), True)) | windows.isnan()
-        y, x = axes
-        ranks = hits * minitorch.arange(y.kernel * x.kernel, 0, -1, device=input.device).view(
-            y.kernel, x.kernel, 1, 1, 1
-        )
-        first = ranks == ranks.amax((1, 2), True)
-    return fold(grad.permute(1, 2, 3, 0)[:, None, None].where(first, 0), axes)
+def _max_pool_input(grad: Tensor, winners: Tensor, shape: tuple[int, ...]) -> Tensor:
+    cells = grad.new_zeros(math.prod(shape))
+    return cells.index_add_(0, winners.flatten(), grad.flatten()).view(shape)
 
 
-@floating
+@rounds_once
 def avg_pool2d(
     input: Tensor,
     kernel_size: IntOrInts,
@@ -87,19 +116,25 @@ def avg_pool2d(
         raise NotImplementedError("avg_pool2d does not support ceil_mode: pad() the input instead")
     if divisor_override == 0:
         raise RuntimeError("divisor_override must not be zero")
+    if not input.is_floating_point() and input.dtype is not minitorch.int64:
+        raise RuntimeError(f"avg_pool2d needs floats, not {input.dtype}: call .float()")
     y, x = axes = _axes(input, kernel_size, stride, padding, 1)
-    sums = _sum_pool(input, axes) if input.dim() == 4 else _sum_pool(input[None], axes).squeeze(0)
-    if divisor_override or count_include_pad:
-        return sums / (divisor_override or y.kernel * x.kernel)
-    return sums / _sum_pool(input.new_ones(1, 1, y.size, x.size), axes)[0]
+    count: Tensor | int = divisor_override or y.kernel * x.kernel
+    if not divisor_override and not count_include_pad:
+        count = _sum_pool(_padded(input.new_ones(y.size, x.size), axes, 0), axes)
+    sums = _sum_pool(_padded(input, axes, 0), axes)
+    return sums.div(count, rounding_mode=None if input.is_floating_point() else "trunc")
 
 
 @composite("sum_pool2d", "SumPool2DBackward0")
 def _sum_pool(input: Tensor, axes: Axes) -> Tensor:
-    return batch_first(unfold(input, axes).sum((1, 2)))
+    return _windows(input, axes).contiguous().sum((0, 1))
 
 
 @derivative("sum_pool2d")
 def _sum_pool_input(grad: Tensor, axes: Axes) -> Tensor:
-    shares = grad.permute(1, 2, 3, 0).contiguous()[:, None, None]
-    return fold(shares.expand(-1, axes[0].kernel, axes[1].kernel, -1, -1, -1), axes)
+    y, x = axes
+    padded = grad.new_zeros(*grad.shape[:-2], y.padded, x.padded)
+    return add_to_windows(
+        padded, axes, grad.dim() - 2, grad.expand(y.kernel, x.kernel, *grad.shape)
+    )

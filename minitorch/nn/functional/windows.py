@@ -1,8 +1,4 @@
-"""Sliding windows over images, which convolution and pooling are both made of.
-
-``unfold`` copies every window into a column, and ``fold`` adds columns back where they came from.
-Both keep the batch as the last dimension. Neighbours in memory then stay neighbours, whatever the
-stride, so each copy moves long runs of elements.
+"""Padding and sliding windows, which convolution and pooling are both made of.
 
 Upstream: ``native/im2col.h`` and ``PadNd.cpp``.
 """
@@ -14,16 +10,18 @@ from operator import index
 from typing import NamedTuple
 
 from minitorch import Tensor
+from minitorch.nn.functional.arguments import takes_tensors
 
-IntOrInts = int | Sequence[int]
+IntOrInts = int | tuple[int, ...] | list[int]
 
 
 def per_dimension(name: str, value: IntOrInts, dims: int = 2) -> tuple[int, ...]:
     """An option that is given once, or once for each dimension."""
-    values = tuple(map(index, value)) if isinstance(value, Sequence) else (index(value),)
-    if len(values) not in (1, dims):
+    if not isinstance(value, (tuple, list)):
+        return (index(value),) * dims
+    if len(value) not in (1, dims):
         raise RuntimeError(f"{name} must be one integer or a sequence of {dims}, not {value}")
-    return values * (dims // len(values))
+    return tuple(map(index, value)) * (dims // len(value))
 
 
 class Axis(NamedTuple):
@@ -33,16 +31,19 @@ class Axis(NamedTuple):
     kernel: int
     stride: int
     dilation: int
-    #: The image's place within the padded image, and that one's size.
-    inside: slice
-    padded: int
+    #: The padding on each side.
+    before: int
+    after: int
     #: How many places the window stops at.
     stops: int
 
-    def tap(self, position: int) -> slice:
-        """The padded image's cells that one position in the window visits."""
-        start = position * self.dilation
-        return slice(start, start + (self.stops - 1) * self.stride + 1, self.stride)
+    @property
+    def padded(self) -> int:
+        return self.before + self.size + self.after
+
+    @property
+    def inside(self) -> slice:
+        return slice(self.before, self.before + self.size)
 
 
 Axes = tuple[Axis, ...]
@@ -70,34 +71,31 @@ def axis(size: int, kernel: int, stride: int, padding: int | str, dilation: int)
     if reach > padded:
         raise RuntimeError(f"a window that spans {reach} does not fit a padded input of {padded}")
     stops = (padded - reach) // stride + 1
-    return Axis(size, kernel, stride, dilation, slice(before, before + size), padded, stops)
+    return Axis(size, kernel, stride, dilation, before, after, stops)
 
 
-def unfold(images: Tensor, axes: Axes, fill: float = 0) -> Tensor:
-    """A view of the windows of a padded copy: (channel, kernel y, kernel x, y, x, batch)."""
-    (batch, channels, _, _), (y, x) = images.shape, axes
-    padded = images.new_full((channels, y.padded, x.padded, batch), fill)
-    padded[:, y.inside, x.inside] = images.permute(1, 2, 3, 0)
-    plane, row, cell, _ = padded.stride()
-    return padded.as_strided(
-        (channels, y.kernel, x.kernel, y.stops, x.stops, batch),
-        (plane, row * y.dilation, cell * x.dilation, row * y.stride, cell * x.stride, 1),
-    )
+def windows(padded: Tensor, axes: Axes, dim: int) -> Tensor:
+    """Every window at once, as a view. The image's y is ``dim``, and its x comes next.
+
+    Element ``[i, j]`` is like the image, and holds what is at ``(i, j)`` in each of the windows.
+    """
+    (y, x), sizes, strides = axes, list(padded.shape), list(padded.stride())
+    row, cell = strides[dim : dim + 2]
+    sizes[dim : dim + 2] = y.stops, x.stops
+    strides[dim : dim + 2] = row * y.stride, cell * x.stride
+    within = row * y.dilation, cell * x.dilation
+    return padded.as_strided((y.kernel, x.kernel, *sizes), (*within, *strides))
 
 
-def fold(windows: Tensor, axes: Axes) -> Tensor:
-    """The gradient of ``unfold``: images in which each cell is the sum of its copies."""
-    (channels, *_, batch), (y, x) = windows.shape, axes
-    padded = windows.new_zeros(channels, y.padded, x.padded, batch)
-    for i, j in product(range(y.kernel), range(x.kernel)):
-        padded[:, y.tap(i), x.tap(j)].add_(windows[:, i, j])
-    return batch_first(padded[:, y.inside, x.inside])
+def add_to_windows(padded: Tensor, axes: Axes, dim: int, values: Tensor) -> Tensor:
+    """The gradient of ``windows``. They may overlap, so add one place in the kernel at a time."""
+    targets = windows(padded, axes, dim)
+    for position in product(range(axes[0].kernel), range(axes[1].kernel)):
+        targets[position].add_(values[position])
+    return padded
 
 
-def batch_first(images: Tensor) -> Tensor:
-    return images.permute(3, 0, 1, 2).contiguous()
-
-
+@takes_tensors
 def pad(
     input: Tensor, pad: Sequence[int], mode: str = "constant", value: float | None = None
 ) -> Tensor:

@@ -1,0 +1,59 @@
+"""What the functions all do with their arguments: refuse non-tensors, and widen 16-bit floats.
+
+Upstream: ``python_arg_parser.cpp``, and ``ATen/OpMathType.h``, which each kernel consults itself.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from minitorch import Tensor
+
+F = TypeVar("F", bound=Callable[..., Tensor])
+
+
+def takes_tensors(function: F) -> F:
+    """Say what went wrong when an argument, such as a list or an array, lacks a tensor's method."""
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Tensor:
+        try:
+            return function(*args, **kwargs)
+        except AttributeError as error:
+            if not any(error.obj is argument for argument in (*args, *kwargs.values())):
+                raise
+            raise TypeError(
+                f"{function.__name__.lstrip('_')}() needs a tensor, not {type(error.obj).__name__}."
+                " Convert it with tensor()."
+            ) from None
+
+    return cast(F, call)
+
+
+def rounds_once(function: F, floats_only: bool = False) -> F:
+    """Compute on 16-bit floats in 32 bits. The result has the dtype of the first argument."""
+    name, first = function.__name__.lstrip("_"), function.__code__.co_varnames[0]
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Tensor:
+        input = args[0] if args else kwargs.get(first)
+        if not isinstance(input, Tensor):
+            raise TypeError(f"{name}() needs a tensor as its {first}. Convert it with tensor().")
+        dtype = input.dtype
+        if floats_only and not dtype.is_floating_point:
+            raise RuntimeError(f"{name} needs floats, not {dtype}: call .float()")
+        if dtype.itemsize > 2 or not dtype.is_floating_point:
+            return function(*args, **kwargs)
+
+        def widened(value: Any) -> Any:
+            return value.float() if isinstance(value, Tensor) and value.dtype is dtype else value
+
+        named = {key: widened(value) for key, value in kwargs.items()}
+        return function(*map(widened, args), **named).to(dtype)
+
+    return takes_tensors(cast(F, call))
+
+
+def floating(function: F) -> F:
+    """``rounds_once``, for a function that has no meaning for integers or complex numbers."""
+    return rounds_once(function, floats_only=True)
