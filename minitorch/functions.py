@@ -3,6 +3,9 @@
 Every name here that has no leading underscore is also a name of ``minitorch``.
 """
 
+from collections.abc import Callable as _Callable
+from typing import Any as _Any
+
 from minitorch.aten import like as _like
 from minitorch.aten import ops as _ops
 from minitorch.aten import return_types as return_types
@@ -17,17 +20,22 @@ def is_tensor(value: object) -> bool:
     return isinstance(value, _Tensor)
 
 
-def detach(input: _Tensor) -> _Tensor:
-    """The same memory, with no history."""
-    _check_tensor(input, "the input")
-    return input.detach()
+def _method(name: str) -> _Callable[..., _Any]:
+    """The function that calls a tensor's own method, which a subclass may override."""
+
+    def call(input: _Tensor) -> _Any:
+        _check_tensor(input, f"{name}(): argument 'input'")
+        return getattr(input, name)()
+
+    call.__name__, call.__doc__ = name, getattr(_Tensor, name).__doc__
+    return call
 
 
 # Facts
 
-numel = _function(_Tensor.numel)
-is_floating_point = _function(_Tensor.is_floating_point)
-is_complex = _function(_Tensor.is_complex)
+numel = _method("numel")
+is_floating_point = _method("is_floating_point")
+is_complex = _method("is_complex")
 result_type = _function(_ops.elementwise.result_type)
 broadcast_shapes = _function(_ops.views.broadcast_shapes)
 
@@ -42,6 +50,7 @@ randn_like = _function(_like.randn_like)
 bernoulli = _function(_ops.random.bernoulli)
 multinomial = _function(_ops.random.multinomial, casts=False)
 clone = _function(_ops.conversion.clone)
+detach = _method("detach")
 
 # Pointwise
 

@@ -10,8 +10,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from minitorch.aten.ops import sparse
-from minitorch.aten.ops.rearranging import cat
 from minitorch.core.promotion import get_default_dtype
 from minitorch.core.type_meta import Category, bool_, int64
 
@@ -118,9 +119,12 @@ def _body(data: Tensor, indent: int) -> str:
     count = math.prod(2 * edge if is_cut else size for is_cut, size in zip(cut, data.shape))
     if summarise and not 0 < count <= _MOST_SHOWN:
         return "[...]"
-    for dim, size in enumerate(data.shape):
-        if cut[dim]:
-            data = cat([data.narrow(dim, 0, edge), data.narrow(dim, size - edge, edge)], dim)
+    if any(cut):  # in one step, since even six whole rows of an expanded tensor may be huge
+        shown = (
+            np.r_[:edge, size - edge : size] if is_cut else np.arange(size)
+            for is_cut, size in zip(cut, data.shape)
+        )
+        data = data[np.ix_(*shown)]
     return _nested(data.tolist(), cut, indent, *_formatter(data))
 
 

@@ -99,6 +99,7 @@ class Tensor(TensorImpl):
         raise self._not_a_variable("backward")
 
     def detach(self) -> Tensor:
+        """The same memory, with no history."""
         raise self._not_a_variable("detach")
 
     def _check_may_export(self, how: str) -> None:

@@ -46,7 +46,7 @@ def retained(y):
         torch.Tensor.tanh_,
         retained,
         lambda y: y[:1].exp_(),
-        lambda y: y.mul_(y),
+        lambda y: y.mul_(y + 1),
         lambda y: y.split(1)[0],
     ],
 )

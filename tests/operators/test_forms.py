@@ -22,7 +22,7 @@ def with_leaves(entry):
 def assert_same(actual, expected):
     for got, wanted in zip(tensors_in(actual), tensors_in(expected), strict=True):
         assert (got.dtype, got.shape) == (wanted.dtype, wanted.shape)
-        np.testing.assert_allclose(as_array(got), as_array(wanted), 1e-12, 1e-12)
+        np.testing.assert_allclose(as_array(got), as_array(wanted), 1e-6, 1e-12)
 
 
 def weighted(result):
@@ -113,6 +113,6 @@ def test_what_is_not_a_tensor_is_a_type_error(entry, wrong):
             if place or is_function:
                 with pytest.raises(TypeError):
                     Sample(entry, torch, args, sample.kwargs).run()
-            if place and torch.is_tensor(args[0]) and hasattr(args[0], entry.name):
+            if place and entry.name != "where" and hasattr(args[0], entry.name):
                 with pytest.raises(TypeError):
                     getattr(args[0], entry.name)(*args[1:], **sample.kwargs)

@@ -75,7 +75,7 @@ def test_an_in_place_operand_may_not_partly_overlap_its_target():
     "function",
     [
         lambda a, b, dense: a + b,
-        lambda a, b, dense: a - b.coalesce(),
+        lambda a, b, dense: a - b,
         lambda a, b, dense: dense + a,
         lambda a, b, dense: a * b,
         lambda a, b, dense: a * dense,
@@ -83,7 +83,7 @@ def test_an_in_place_operand_may_not_partly_overlap_its_target():
         lambda a, b, dense: a.t() @ dense,
         lambda a, b, dense: dense @ a.t(),
         lambda a, b, dense: torch.sparse.mm(a, dense.t()),
-        lambda a, b, dense: a.tanh(),
+        lambda a, b, dense: a.abs(),
         lambda a, b, dense: a.sum(),
     ],
 )
@@ -94,5 +94,6 @@ def test_sparse_operators_and_their_gradients_equal_the_dense_ones(function):
     for convert in (lambda tensor: tensor, torch.Tensor.to_dense):
         a, b = (convert(torch.sparse_coo_tensor(*pair, (3, 4))) for pair in zip(indices, leaves))
         y = function(a, b, leaves[2]).to_dense()
-        results.append([y, *torch.autograd.grad(y.sin().sum(), leaves, materialize_grads=True)])
+        grads = torch.autograd.grad(y.sin().sum(), leaves, materialize_grads=True)
+        results.append([y, *(grad.to_dense() for grad in grads)])
     assert all(map(torch.allclose, *results))

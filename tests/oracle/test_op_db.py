@@ -10,7 +10,10 @@ from tests.operator_table import TABLE
 from tests.oracle import op_db
 
 ENTRIES = {entry.name: entry for entry in TABLE}
-REFLECTED = [f"__r{name}__" for name in "add sub mul div mod pow matmul and or xor".split()]
+REFLECTED = [
+    f"__r{name}__"
+    for name in ["add", "sub", "mul", "div", "mod", "pow", "matmul", "and", "or", "xor"]
+]
 #: Two variants are of other operators under these names: CSR reduction, and a Triton kernel.
 INFOS = [
     info
@@ -69,7 +72,9 @@ COMPARISONS = {
 #: How many of an operator's error inputs get the plain answer from minitorch, and not the error.
 ANSWERED = {
     **dict.fromkeys(["eq", "ne", "lt", "le", "gt", "ge", "fmod"], 1),  # a number on the left
-    **{"gather": 2, "masked_select": 2, "index_select": 1},  # an `out` that overlaps
+    "gather": 2,
+    "masked_select": 2,
+    "index_select": 1,  # an `out` that overlaps
     "narrow": 2,  # a `start` that is a bool tensor, or that is refused with another class
     "cat": 1,  # an `out` with no storage, which minitorch cannot make
 }
@@ -81,7 +86,7 @@ def test_samples_agree_in_values_and_gradients(info):
         info,
         left_out=lambda sample: is_left_out(info, sample),
         values=info.name in REFLECTED or ENTRIES[info.name].repeatable,
-        **{"function": FUNCTIONS.get(info.name), **COMPARISONS.get(info.full_name, {})},
+        **COMPARISONS.get(info.full_name, {"function": FUNCTIONS.get(info.name)}),
     )
     print(f"\nsamples of {info.full_name}: {tally}")
     assert tally.wrong == []

@@ -134,7 +134,7 @@ def test_in_place_forms(entry):
                 ("abs", "c"),
                 ("cumsum", "b"),
             ] or "dtype" in ours.kwargs:
-                continue  # here every in-place form has the one casting rule, and these lack it there
+                continue  # PyTorch gives these their own casting rules
             assert not difference(outcome(ours.run_in_place), outcome(theirs.run_in_place)), ours
 
 
@@ -142,9 +142,9 @@ IMAGINARY = 1.5j
 BINARY = [
     *(
         getattr(operator, name)
-        for name in "add sub mul truediv floordiv mod pow lt eq and_".split()
+        for name in ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "lt", "eq", "and_"]
     ),
-    *(getattr(operator, name) for name in "iadd imul itruediv".split()),
+    *(getattr(operator, name) for name in ["iadd", "imul", "itruediv"]),
 ]
 
 

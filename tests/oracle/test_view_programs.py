@@ -1,4 +1,4 @@
-"""Random programs of views and in-place writes. Values, gradients and refusals must be PyTorch's."""
+"""Random programs of views and in-place writes. Values, gradients and errors must be PyTorch's."""
 
 import random
 

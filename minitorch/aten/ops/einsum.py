@@ -127,4 +127,5 @@ def _contract(
     )
     product = left @ right if inner else left * right
     sizes = [left_sizes[label] for label in rows] + [right_sizes[label] for label in columns]
-    return product.reshape((*product.shape[:-2], *sizes)), (*batch, *rows, *columns)
+    shape = (*product.shape[:-2], *sizes)
+    return product if product.shape == shape else product.reshape(shape), (*batch, *rows, *columns)

@@ -73,6 +73,7 @@ def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
 
 def _scatter_(target: Tensor, dim: int, index: Tensor, src: Operand, accumulate: bool) -> Tensor:
     dim, written, index = wrap_dim(dim, target.dim()), _at_least_1d(target), _at_least_1d(index)
+    values = src if isinstance(src, TensorImpl) else as_scalar(src, target._spec).to(target.device)
     if not index.numel():
         return target
     _check_within(index, written, "the target", dim)
@@ -81,8 +82,6 @@ def _scatter_(target: Tensor, dim: int, index: Tensor, src: Operand, accumulate:
         _check_within(index, values, "src", None)
         if values._spec.sizes != index._spec.sizes:
             values = basic_index(values, tuple(map(slice, index._spec.sizes)))
-    else:
-        values = as_scalar(src, target._spec).to(target.device)
     put_(written, 0, along(_checked(index), dim), values, accumulate)
     return target
 
