@@ -30,6 +30,10 @@ def ranges(x):
     return [call(*each, **x.options) for each in bounds] + [call(3.0, device=x.device)]
 
 
+def normals(x):
+    return [call(0.0, 2.0, (2, 3), **x.options), call(x(2, 3), 0.5), call(x(3), x.of([1, 2, 3]))]
+
+
 def likes(x):
     return [*unary(x), call(x(2, 3), dtype=x.torch.float64)]
 
@@ -83,6 +87,7 @@ ENTRIES = [
     Entry("arange", ranges, "if", has_out=True, **FLAT),
     Entry("linspace", lambda x: [call(1, 9, n, **x.options) for n in (0, 1, 2, 5)], "ifc", **FLAT),
     *each("rand randn", sized, "fc", **RANDOM),
+    Entry("normal", normals, "f", **RANDOM),
     Entry("randint", lambda x: [call(0, 2, s, **x.options) for s in SHAPES], "bif", **RANDOM),
     Entry("randperm", lambda x: [call(n, **x.options) for n in (0, 5)], "if", **RANDOM),
     Entry("bernoulli", lambda x: [call(x.of(x.rng.random(s))) for s in SHAPES], "f", **RANDOM),

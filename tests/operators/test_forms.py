@@ -99,8 +99,8 @@ def test_inputs_are_left_unchanged(entry):
         assert_same(sample.tensors, before)
 
 
-#: These take other things where the table gives a tensor: an index, or data.
-TAKES_DATA = {"sparse_coo_tensor", "to"}
+#: These take other things where the table gives a tensor: data, or a dtype.
+TAKES_DATA = {"sparse_coo_tensor", "to", "normal"}
 
 
 @each(lambda entry: not entry.how and entry.name[0] != "_" and entry.name not in TAKES_DATA)

@@ -59,6 +59,7 @@ def trunc_divide(input, other, **kwargs):
 FUNCTIONS = {
     "einsum": lambda tensors, equation: op_db.find("einsum")(equation, tensors),
     "where": lambda x, condition, *rest, **out: op_db.find("where")(condition, x, *rest, **out),
+    "normal.in_place": lambda x, *args: x.normal_(*args),
     "zero_": lambda x: x.clone().zero_(),
     "__rdiv__": op_db.find("__rtruediv__"),
 }
@@ -86,7 +87,7 @@ def test_samples_agree_in_values_and_gradients(info):
         info,
         left_out=lambda sample: is_left_out(info, sample),
         values=info.name in REFLECTED or ENTRIES[info.name].repeatable,
-        **COMPARISONS.get(info.full_name, {"function": FUNCTIONS.get(info.name)}),
+        **COMPARISONS.get(info.full_name, {"function": FUNCTIONS.get(info.full_name)}),
     )
     print(f"\nsamples of {info.full_name}: {tally}")
     assert tally.wrong == []
@@ -101,7 +102,7 @@ def test_samples_agree_in_values_and_gradients(info):
 )
 def test_error_inputs_raise_the_same_class(info):
     tally = op_db.compare_errors(
-        info, FUNCTIONS.get(info.name), lambda sample: is_left_out(info, sample)
+        info, FUNCTIONS.get(info.full_name), lambda sample: is_left_out(info, sample)
     )
     print(f"\nerrors of {info.full_name}: {tally}")
     assert len(tally.wrong + tally.refused) == ANSWERED.get(info.name, 0), tally.wrong
