@@ -11,7 +11,7 @@ from tests.nn.models import RECIPES, train
 
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_a_small_network_gives_the_same_losses_on_cuda(recipe):
-    on_cuda, on_cpu = (train(minitorch, recipe, 3, device, width=4) for device in ("cuda", "cpu"))
+    on_cuda, on_cpu = (train(minitorch, recipe, 20, device, width=4) for device in ("cuda", "cpu"))
     np.testing.assert_allclose(on_cuda, on_cpu, rtol=1e-9)
 
 

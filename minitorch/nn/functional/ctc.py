@@ -37,8 +37,6 @@ def ctc_loss(
     if log_probs.dim() not in (2, 3):
         raise RuntimeError(f"log_probs must be (frames, [batch,] classes), not {log_probs.shape}")
     batched = log_probs if log_probs.dim() == 3 else log_probs.unsqueeze(1)
-    if log_probs.dim() == 2 and targets.dim() == 1:
-        targets = targets.unsqueeze(0)
     frames = _lengths("input_lengths", input_lengths, batched.size(1), len(batched))
     lengths = _lengths("target_lengths", target_lengths, batched.size(1), targets.size(-1))
     # #17991 made targets on another device an error, and #27039 allowed them again.
