@@ -55,6 +55,8 @@ def save(obj: Mapping[Any, Any], f: str | os.PathLike[str]) -> None:
     path = Path(f).resolve()
     if not path.parent.is_dir():
         raise FileNotFoundError(f"cannot save {f}: there is no directory {path.parent}")
+    if path.exists() and not path.is_file():
+        raise OSError(f"cannot save {f}: it is a directory or a device. Name a file.")
     with TemporaryDirectory(dir=path.parent, prefix=".saving-") as scratch:
         draft = Path(scratch, "draft")
         draft.touch()

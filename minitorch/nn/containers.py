@@ -1,7 +1,7 @@
 """Modules that only hold others. Upstream: ``torch/nn/modules/container.py``."""
 
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any, Self
 
 from minitorch.nn.module import Module
@@ -31,8 +31,10 @@ class _Numbered(Module):
 
     def extend(self, modules: Iterable[Module]) -> Self:
         """Add modules at the end."""
-        for position, module in enumerate(list(modules), len(self)):
-            self.add_module(str(position), module)
+        # A slice of a Sequential keeps its names, so the next number may be taken.
+        free = (name for name in map(str, count(len(self))) if name not in vars(self))
+        for module in list(modules):
+            self.add_module(next(free), module)
         return self
 
     __iadd__ = extend
@@ -82,10 +84,10 @@ class ModuleList(_Numbered):
         """Neighbours that print alike share a line."""
         lines, start = [], 0
         for text, run in groupby(map(repr, self)):
-            count = len(list(run))
-            label = f"({start}-{start + count - 1}): {count} x" if count > 1 else f"({start}):"
+            size = len(list(run))
+            label = f"({start}-{start + size - 1}): {size} x" if size > 1 else f"({start}):"
             lines.append(f"{label} {text}")
-            start += count
+            start += size
         return lines
 
 

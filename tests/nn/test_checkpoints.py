@@ -80,3 +80,8 @@ def test_a_foreign_file_is_named_as_such(path):
     path.write_text("epoch,loss\n1,0.5\n")
     with pytest.raises(RuntimeError, match="not a safetensors file"):
         minitorch.load(path)
+
+
+def test_a_save_replaces_only_a_file(tmp_path):
+    with pytest.raises(OSError, match="is a directory"):
+        minitorch.save({}, tmp_path)

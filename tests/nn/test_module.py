@@ -91,6 +91,7 @@ def test_containers_behave_as_lists_and_dictionaries():
     assert list(layers) == [c, a, b]
     assert list(layers[1:]) == [a, b]
     assert list(nn.Sequential(a, a, c)[1:].state_dict()) == ["2.weight", "2.bias"]
+    assert list(nn.Sequential(a, b)[1:].append(c)) == [b, c]
     named = nn.ModuleDict({"first": a, "second": c})
     assert named.pop("first") is a
     assert list(named.items()) == [("second", c)]
