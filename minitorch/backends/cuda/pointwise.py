@@ -35,7 +35,6 @@ Plan = Callable[..., Launches]
 _pointer = struct.Struct("Q").pack
 _tensor_input = struct.Struct("Q16x").pack  # Input<T>, in pointwise.cuh
 _number_input = struct.Struct("8x16s").pack
-_WIDENED = (float16.numpy, bfloat16.numpy)
 
 
 def launch(plan: Plan, name: str, out: Tensor, *inputs: Tensor) -> None:
@@ -49,13 +48,14 @@ def launch(plan: Plan, name: str, out: Tensor, *inputs: Tensor) -> None:
             addresses |= handle
             operands += _tensor_input(handle)
         else:
-            operands += _number_input(_number_bytes(handle))
+            operands += _number_input(_number_bytes(handle, input._spec.dtype))
     for kernel, grid, work in plan(name, addresses % PACK_BYTES == 0, *specs):
         kernel.launch(grid, BLOCK, operands + work)
 
 
-def _number_bytes(number: NDArray[Any]) -> bytes:
-    return (number.astype(np.float32) if number.dtype in _WIDENED else number).tobytes()
+def _number_bytes(number: NDArray[Any], dtype: TypeMeta) -> bytes:
+    is_16_bit = dtype is float16 or dtype is bfloat16  # kernels take those as a float
+    return (number.astype(np.float32) if is_16_bit else number).tobytes()
 
 
 @cached
