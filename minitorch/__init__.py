@@ -114,7 +114,7 @@ from minitorch.serialization import load as load, save as save  # noqa: E402
 
 if not _TYPE_CHECKING:  # or a type checker would allow any name
 
-    def __getattr__(name):
+    def __getattr__(name: str) -> None:
         advice = ""
         if name.endswith("Tensor"):
             advice = ": use tensor(data, dtype=...), or isinstance(x, Tensor) and x.dtype"

@@ -53,4 +53,6 @@ class Inputs:
     )
     images = cached_property(lambda self: normal(self.library, 4, 4, self.n // 4, self.n // 4))
     kernels = cached_property(lambda self: normal(self.library, 4, 4, 3, 3))
-    log_chances = cached_property(lambda self: self.a.view(-1, 2, 2 * self.n).log_softmax(2))
+    log_chances = cached_property(
+        lambda self: normal(self.library, self.n // 4, 2, 2 * self.n).log_softmax(2)
+    )

@@ -11,7 +11,7 @@ from minitorch_conformance.runner import check
 
 import minitorch
 from minitorch import Backend, DeprecatedTypeProperties, Device, Tensor, TensorOptions, TypeMeta
-from minitorch.autograd import Edge, SavedVariable, Variable, VariableVersion
+from minitorch.autograd import Edge, SavedVariable, Variable
 from minitorch.autograd.accumulate_grad import AccumulateGrad
 from minitorch.core.caching import forget_decisions
 from minitorch.cpp import at, torch
@@ -38,7 +38,8 @@ def then(step):
 
 
 def having(target, **fields):
-    vars(target).update(fields)
+    for name, value in fields.items():
+        object.__setattr__(target, name, value)
     return target
 
 
@@ -166,7 +167,7 @@ WRONG = {
     "the downcast is unchecked": (torch, "as_variable_ref", lambda _, tensor: tensor),
     "every edge has number 0": (Variable, "gradient_edge", then(lambda e, _: Edge(e.function))),
     "a leaf holds its accumulator": (
-        Variable, "grad_accumulator", then(lambda node, leaf: having(leaf, held=node).held)),
+        Variable, "_link_if_tracked", then(lambda link, leaf: having(leaf, held=link).held)),
     "each use makes a new accumulator": (Variable, "try_get_grad_accumulator", lambda _, v: None),
     "a result has a null accumulator": (Variable, "grad_accumulator", otherwise(lambda _: None)),
     "grad_fn_unsafe refreshes a view": (
@@ -181,7 +182,8 @@ WRONG = {
     "detach_ takes a view": (Variable, "detach_", otherwise(Variable.detach)),
     "detach_ does nothing": (Variable, "detach_", lambda right, v: right(v) if v.is_view() else v),
     "set_data keeps the dtype": (Variable, "set_data", lambda right, v, t: right(v, t.to(v.dtype))),
-    "a version is only a flag": (VariableVersion, "bump", lambda _, v: having(v, value=1)),
+    "a version is only a flag": (
+        Variable, "bump_version", lambda _, v: having(v.version_counter(), value=1)),
     "a view has its own version": (
         Variable, "_become_view_of", then(lambda _, view: having(view, _counter=None))),
     "a view ignores a write to its base": (Variable, "_follow_base", lambda _, view: None),

@@ -24,10 +24,10 @@ from minitorch.aten.tensor_data_container import from_data
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Type
 from minitorch.core.device import CPU, Device, DeviceLike
-from minitorch.core.geometry import Ints, broadcast_sizes, int_tuple
+from minitorch.core.geometry import broadcast_sizes, int_tuple
 from minitorch.core.layout import Layout
 from minitorch.core.limits import as_element, check_fits, finfo
-from minitorch.core.promotion import Number, get_default_dtype, number_dtype
+from minitorch.core.promotion import Number, number_dtype
 from minitorch.core.type_meta import DtypeLike, TypeMeta, as_type_meta, int64
 
 if TYPE_CHECKING:
@@ -54,21 +54,25 @@ class Factories:
     def make(
         self,
         fill: Callable[[Spec], Tensor],
-        sizes: Ints,
+        shape: tuple[Any, ...],
         dtype: DtypeLike | None = None,
         device: DeviceLike | None = None,
         layout: Layout | None = None,
         requires_grad: bool = False,
         pin_memory: bool = False,
         out: Tensor | None = None,
+        size: Sequence[int] | None = None,
     ) -> Tensor:
         """Turn the options into a Spec, and have ``fill`` make a tensor of it."""
+        if not shape if size is None else shape:
+            raise TypeError("give the shape once, as in zeros(2, 3), zeros((2, 3)) or zeros(())")
+        sizes = int_tuple(shape or (size,))
         if out is not None:
             dtype, device = out.dtype if dtype is None else dtype, device or out.device
-        chosen = (self.dtype or get_default_dtype()) if dtype is None else as_type_meta(dtype)
-        spec = host_spec(self.type, chosen, sizes)
-        if device is not None or layout is not None or self.device is not CPU:
-            spec = spec.moved(self.device if device is None else device, layout)
+        spec = host_spec(self.type, self.dtype if dtype is None else as_type_meta(dtype), sizes)
+        device = self.device if device is None else device
+        if device is not CPU or layout is not None:
+            spec = spec.moved(device, layout)
         result = fill(spec)
         if out is not None:
             result = write_out(result, out)
@@ -137,27 +141,27 @@ class Factories:
 
     # Constants
 
-    def empty(self, *sizes: Any, size: Any = None, **options: Unpack[Options]) -> Tensor:
+    def empty(self, *sizes: Any, **options: Unpack[Options]) -> Tensor:
         """A tensor whose elements are whatever the memory held."""
-        return self.make(empty, _sizes(sizes, size), **options)
+        return self.make(empty, sizes, **options)
 
-    def zeros(self, *sizes: Any, size: Any = None, **options: Unpack[Options]) -> Tensor:
+    def zeros(self, *sizes: Any, **options: Unpack[Options]) -> Tensor:
         """A tensor of zeros."""
-        return self.make(zeros, _sizes(sizes, size), **options)
+        return self.make(zeros, sizes, **options)
 
-    def ones(self, *sizes: Any, size: Any = None, **options: Unpack[Options]) -> Tensor:
+    def ones(self, *sizes: Any, **options: Unpack[Options]) -> Tensor:
         """A tensor of ones."""
-        return self.make(ones, _sizes(sizes, size), **options)
+        return self.make(ones, sizes, **options)
 
     def full(self, size: Sequence[int], fill_value: Any, **options: Unpack[Options]) -> Tensor:
         """A tensor of one value, which decides the dtype unless that is given."""
         value = as_number(fill_value)
         options = self._with_dtype(options, number_dtype(type(value)))
-        return self.make(lambda spec: full(spec, value), int_tuple((size,)), **options)
+        return self.make(lambda spec: full(spec, value), (size,), **options)
 
     def eye(self, n: int, m: int | None = None, **options: Unpack[Options]) -> Tensor:
         """A matrix with ones on its diagonal, and zeros elsewhere."""
-        return self.make(_eye, int_tuple((n, n if m is None else m)), **options)
+        return self.make(_eye, (n, n if m is None else m), **options)
 
     # Ranges
 
@@ -165,8 +169,9 @@ class Factories:
         self, start: Any = 0, end: Any = None, step: Any = 1, **options: Unpack[Options]
     ) -> Tensor:
         """From ``start`` in steps, up to but not including ``end``. Alone, a number is the end."""
-        bounds: list[Any] = [*map(as_number, (0, start) if end is None else (start, end))]
-        (start, end), step = bounds, as_number(step)
+        start, end = (0, start) if end is None else (start, end)
+        if not type(start) is type(end) is type(step) is int:
+            start, end, step = as_number(start), as_number(end), as_number(step)
         options = self._with_dtype(options, number_dtype(type(start + end + step)))
         if options.get("dtype") is int64:
             start, end, step = int(start), int(end), int(step.real) or step
@@ -181,30 +186,27 @@ class Factories:
             raise TypeError("linspace takes numbers as its ends, not tensors: call .item() on them")
         start, end = as_number(start), as_number(end)
         options = self._with_dtype(options, number_dtype(type(start + end + 0.0)))
-        sizes = int_tuple((steps,))
-        return self.make(lambda spec: ranges.linspace(spec, start, end), sizes, **options)
+        return self.make(lambda spec: ranges.linspace(spec, start, end), (steps,), **options)
 
     # Random numbers
 
     def rand(
         self,
         *sizes: Any,
-        size: Any = None,
         generator: Generator | None = None,
         **options: Unpack[Options],
     ) -> Tensor:
         """Numbers drawn evenly from ``[0, 1)``."""
-        return self.make(lambda s: random.uniform(s, generator), _sizes(sizes, size), **options)
+        return self.make(lambda s: random.uniform(s, generator), sizes, **options)
 
     def randn(
         self,
         *sizes: Any,
-        size: Any = None,
         generator: Generator | None = None,
         **options: Unpack[Options],
     ) -> Tensor:
         """Numbers drawn from the standard normal distribution."""
-        return self.make(lambda s: random.normal(s, generator), _sizes(sizes, size), **options)
+        return self.make(lambda s: random.normal(s, generator), sizes, **options)
 
     def normal(
         self,
@@ -218,15 +220,12 @@ class Factories:
         """Normally distributed numbers. A tensor as ``mean`` or ``std`` stands in for ``size``."""
         tensors: list[Any] = [each for each in (mean, std) if isinstance(each, TensorImpl)]
         if tensors:
-            mean, std = (
-                sparse.untracked(x) if isinstance(x, TensorImpl) else x for x in (mean, std)
-            )  # type: ignore[arg-type]
+            mean, std = (x.detach() if hasattr(x, "grad_fn") else x for x in (mean, std))
             size = broadcast_sizes(*(tensor.shape for tensor in tensors))
             options = {"dtype": tensors[0].dtype, "device": tensors[0].device, **options}
         if not self.as_tensor(std >= 0).all():
             raise RuntimeError(f"normal expects std >= 0, but got {std}")
-        sizes = _sizes((), size)
-        return self.make(lambda s: random.normal(s, generator) * std + mean, sizes, **options)
+        return self.make(lambda s: random.normal(s, generator) * std + mean, (size,), **options)
 
     def randint(
         self,
@@ -242,8 +241,8 @@ class Factories:
         if not bounds or isinstance(size, Integral):
             raise TypeError("randint takes a bound or two and then a shape: randint(10, (3,))")
         low, high = int_tuple((0, *bounds)[-2:])
-        options, sizes = self._with_dtype(options, int64), int_tuple((size,))
-        return self.make(lambda s: random.integers(s, low, high, generator), sizes, **options)
+        options = self._with_dtype(options, int64)
+        return self.make(lambda s: random.integers(s, low, high, generator), (size,), **options)
 
     def randperm(
         self, n: int, *, generator: Generator | None = None, **options: Unpack[Options]
@@ -296,12 +295,6 @@ def as_number(value: Any) -> Number:
     number: Number = value.item() if hasattr(value, "item") else value
     number_dtype(type(number))
     return number
-
-
-def _sizes(positional: tuple[Any, ...], named: Any) -> Ints:
-    if bool(positional) == (named is not None):
-        raise TypeError("give the shape once, as in zeros(2, 3), zeros((2, 3)) or zeros(())")
-    return int_tuple(positional or (named,))
 
 
 def _finish(result: Tensor, requires_grad: bool, pin_memory: bool) -> Tensor:

@@ -43,7 +43,7 @@ def share_array(kind: Type, array: NDArray[Any]) -> Tensor:
         strides = tuple([stride // array.itemsize for stride in array.strides])
         spec = spec.with_geometry(strided(array.shape, strides))
     result = spec.type.front.from_numpy(array.view(np.ndarray), spec)
-    result.untyped_storage()  # it is the Storage that guards a write to a read-only array
+    result.untyped_storage().read_only = not array.flags.writeable
     return result
 
 

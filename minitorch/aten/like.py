@@ -57,7 +57,7 @@ def _like(fill: Callable[[Spec], Tensor], input: Tensor, options: Options) -> Te
         return fill(like)
     options["layout"] = options.get("layout") or input.layout
     return _factories(like).make(
-        lambda spec: fill(spec.with_geometry(like.geometry)), like.sizes, **options
+        lambda spec: fill(spec.with_geometry(like.geometry)), (like.sizes,), **options
     )
 
 

@@ -15,6 +15,7 @@ from minitorch.core.caching import cached
 from minitorch.core.device import CPU, Device, DeviceLike
 from minitorch.core.geometry import Geometry, Ints, contiguous, dense_like
 from minitorch.core.layout import Layout
+from minitorch.core.promotion import number_dtype
 from minitorch.core.type_meta import TypeMeta
 
 if TYPE_CHECKING:
@@ -77,8 +78,13 @@ def _serving(kind: Type, device: DeviceLike, layout: Layout | None) -> tuple[Typ
 
 
 @cached
-def host_spec(kind: Type, dtype: TypeMeta, sizes: Ints) -> Spec:
-    """The Spec of a new CPU tensor that is a Variable if tensors of Type ``kind`` are."""
+def host_spec(kind: Type, dtype: TypeMeta | type | None, sizes: Ints) -> Spec:
+    """The Spec of a new CPU tensor that is a Variable if tensors of Type ``kind`` are.
+
+    For its dtype, the class of a Python number stands for that number's, and None for the default.
+    """
+    if not isinstance(dtype, TypeMeta):
+        dtype = number_dtype(dtype or float)
     return make_spec(kind.to_backend(Backend.CPU), dtype, CPU, contiguous(sizes))
 
 

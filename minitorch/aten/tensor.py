@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterator
-from typing import Any, Self, overload
+from typing import Any, Self, cast, overload
 
 from minitorch.aten import interop, like, pickling, printing
 from minitorch.aten.function_form import operator, operators, reflected
@@ -35,7 +35,7 @@ from minitorch.aten.ops import (
 )
 from minitorch.aten.ops.in_place import copy_, fill_, in_place, reshaping, zero_
 from minitorch.aten.spec import make_spec
-from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.aten.tensor_impl import TensorImpl, make_tensor
 from minitorch.aten.type import Type, get_type
 from minitorch.core import type_meta
 from minitorch.core.backend import Backend
@@ -57,11 +57,8 @@ class Tensor(TensorImpl):
                 f"{cls.__name__}(...) takes no data. Use tensor(data), with requires_grad=True if "
                 "you need it; empty(sizes) for a shape; or make_variable() to wrap a plain tensor."
             )
-        self = super().__new__(cls)
-        undefined = get_type(Backend.Undefined)
-        self._spec = make_spec(undefined, type_meta.undefined, CPU, contiguous((0,)))
-        self._handle = None
-        return self
+        spec = make_spec(get_type(Backend.Undefined), type_meta.undefined, CPU, contiguous((0,)))
+        return cast(Self, make_tensor(spec, None, cls))
 
     @overload
     def type(self) -> DeprecatedTypeProperties: ...

@@ -45,23 +45,28 @@ class TensorDataContainer:
     def __init__(self, data: Any) -> None:
         self.sizes = _measure(data)
         self.elements = _flatten(data, self.sizes)
-        #: ``int`` or ``float`` if the elements are Python's own and promote to that, else None.
-        self._plain = _plain_type(self.elements)
 
     def python_dtype(self) -> TypeMeta:
         """Python's rule: promote the elements' dtypes. With no element, it is the default."""
-        if self._plain:
-            return number_dtype(self._plain)
+        if not self.elements or _add_up_to_a_float(self.elements):
+            return get_default_dtype()
         dtypes = {self._dtype_of(position) for position in self._one_of_each_kind()}
-        return reduce(promote_types, dtypes or [get_default_dtype()])
+        return reduce(promote_types, dtypes)
+
+    def pack(self, dtype: TypeMeta) -> NDArray[Any] | None:
+        """A new array of the elements, or None if any would have to be converted or refused."""
+        packer = _packer(len(self.elements), dtype.numpy.char)
+        if packer is None:
+            return None
+        try:
+            return np.ndarray(self.sizes, dtype.numpy, bytearray(packer(*self.elements)))
+        except (struct.error, TypeError, ValueError, OverflowError):
+            return None
 
     def to_array(self, dtype: TypeMeta) -> NDArray[Any]:
         """A new array of the elements. One that does not fit an integer dtype is refused."""
-        if self._plain and (packer := _packer(len(self.elements), dtype)):
-            try:
-                return np.ndarray(self.sizes, dtype.numpy, bytearray(packer(*self.elements)))
-            except (struct.error, OverflowError):
-                pass  # the slow way will round what can be rounded, and name what cannot
+        if (packed := self.pack(dtype)) is not None:
+            return packed
         self.python_dtype()  # refuses what is not a number
         numbers = [x if type(x) in _NUMBERS else x.item() for x in map(_builtin, self.elements)]
         if dtype.category is Category.INTEGER:
@@ -102,9 +107,8 @@ class NotDataError(TypeError, ValueError, RuntimeError):
 
 
 @cached
-def _packer(count: int, dtype: TypeMeta) -> Callable[..., bytes] | None:
+def _packer(count: int, code: str) -> Callable[..., bytes] | None:
     """``struct`` unboxes Python's numbers several times as fast as ``np.array`` does."""
-    code = dtype.numpy.char
     return struct.Struct(f"{count}{code}").pack if code in "Bbhilqfd" else None
 
 
@@ -156,15 +160,12 @@ def _ragged(row: Any, rows: Sequence[Any], outer: Ints, size: int) -> Exception:
     )
 
 
-def _plain_type(elements: list[Any]) -> type | None:
+def _add_up_to_a_float(elements: list[Any]) -> bool:
     """Python's numbers promote as they add, and ``sum`` is the quickest walk that there is."""
-    if not elements or type(elements[0]) not in _PLAIN:
-        return None
     try:
-        kind = type(quiet().run(sum, elements))
+        return type(elements[0]) in _PLAIN and type(quiet().run(sum, elements)) is float
     except (TypeError, ValueError, OverflowError, RuntimeError):
-        return None
-    return kind if kind in _PLAIN else None
+        return False
 
 
 def _builtin(element: Any) -> Any:
@@ -181,12 +182,19 @@ def _path(position: int, sizes: Ints) -> str:
 def from_data(kind: Type, data: Any, dtype: TypeMeta | None) -> Tensor:
     """A new CPU tensor of a number, an array or nested lists, with Python's rule for the dtype."""
     if dtype is None and (type(data) is float or (type(data) is int and abs(data) < 2**63)):
-        spec = host_spec(kind, number_dtype(type(data)), ())  # one number needs no container
+        spec = host_spec(kind, type(data), ())  # one number needs no container
         return spec.type.front.from_numpy(quiet().run(np.array, data, spec.dtype.numpy), spec)
     if isinstance(data, np.ndarray):
         spec = host_spec(kind, numpy_to_type_meta(data.dtype), data.shape)
         copy = spec.type.front.from_numpy(np.array(data, order="C"), spec)
         return copy.to(dtype or spec.dtype)
     container = TensorDataContainer(data)
+    if dtype is None and container.elements:
+        # Python's own numbers are the usual case, and packing them as ints checks that they are.
+        first = type(container.elements[0])
+        if first is int or _add_up_to_a_float(container.elements):
+            spec = host_spec(kind, first, container.sizes)
+            if (array := container.pack(spec.dtype)) is not None:
+                return spec.type.front.from_numpy(array, spec)
     spec = host_spec(kind, dtype or container.python_dtype(), container.sizes)
     return spec.type.front.from_numpy(container.to_array(spec.dtype), spec)

@@ -26,13 +26,18 @@ if TYPE_CHECKING:
 class TensorImpl:
     """A Spec, and a place in a Storage."""
 
+    __slots__ = (
+        *("_spec", "_handle", "_storage", "_offset"),
+        # Room for what a Variable needs on every call, as upstream's TensorImpl also keeps.
+        *("_tracked", "_link", "_counter", "_base", "_base_link", "_frozen"),
+    )
     _spec: Spec
     #: The backend's quick way to the elements. On the CPU it is an ndarray.
     _handle: Any
     #: Most results are never viewed, so a backend may leave this to ``Type.storage``.
-    _storage: Storage | None = None
+    _storage: Storage | None
     #: Where the first element is in the storage, counted in elements.
-    _offset = 0
+    _offset: int
 
     def _take_data(self, other: TensorImpl) -> None:
         """Become the same elements as ``other``, in its shape."""
@@ -182,9 +187,13 @@ def _entry(values: Ints, dim: int) -> int:
 _new = object.__new__
 
 
-def make_tensor(spec: Spec, handle: Any) -> Tensor:
-    """The one place where a result is made. The Spec's Type names its class."""
-    tensor = _new(spec.tensor_class)
+def make_tensor(spec: Spec, handle: Any, cls: type[Any] | None = None) -> Tensor:
+    """The one place where a tensor is made. The Spec's Type names its class."""
+    tensor: Any = _new(cls or spec.tensor_class)
     tensor._spec = spec
     tensor._handle = handle
-    return tensor
+    tensor._offset = 0
+    tensor._tracked = False
+    tensor._storage = tensor._link = tensor._counter = None
+    tensor._base = tensor._base_link = tensor._frozen = None
+    return tensor  # type: ignore[no-any-return]

@@ -132,7 +132,7 @@ class Type:
         raise self._missing("full")
 
     def arange(self, spec: Spec) -> Tensor:
-        """0, 1, 2 and so on, in one dimension of int64."""
+        """0, 1, 2 and so on, as contiguous int64."""
         raise self._missing("arange")
 
     def random(self, kind: Distribution, spec: Spec, generator: Generator, high: int) -> Tensor:

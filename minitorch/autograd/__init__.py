@@ -6,6 +6,7 @@ Upstream: ``torch/csrc/autograd`` and ``torch.autograd``.
 from minitorch.autograd.anomaly import detect_anomaly, set_detect_anomaly
 from minitorch.autograd.function import Function, FunctionCtx
 from minitorch.autograd.gradcheck import GradcheckError, gradcheck, gradgradcheck
+from minitorch.autograd.hooks import RemovableHandle
 from minitorch.autograd.node import Edge, Node
 from minitorch.autograd.passes import backward, grad
 from minitorch.autograd.saved_variable import SavedVariable, VariableVersion
@@ -30,6 +31,7 @@ __all__ = [
     "SavedVariable",
     "Function",
     "FunctionCtx",
+    "RemovableHandle",
     "backward",
     "grad",
     "gradcheck",

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from minitorch.aten.ops.conversion import CLONE
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.node import Gradients, Node, Wanted
+from minitorch.autograd.node import Gradients, Node, Sends, Wanted
 from minitorch.core.grad_mode import grad_mode
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class AccumulateGrad(Node):
         self.variable = variable
         self.hooks = variable._leaf_hooks
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Gradients:
+    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
         if grads[0] is not None and self.variable._requires_grad:
             accumulate(self.variable, grads[0])
         return ()

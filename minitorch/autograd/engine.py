@@ -16,10 +16,11 @@ from heapq import heappop, heappush
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd import anomaly
-from minitorch.autograd.node import Gradients, Link, Node
+from minitorch.autograd.node import Gradients, Link, Node, Sends
 from minitorch.core.caching import cached
 from minitorch.core.geometry import broadcasts_to
 from minitorch.core.grad_mode import grad_mode
+from minitorch.core.layout import Layout
 
 
 class GraphTask:
@@ -27,8 +28,7 @@ class GraphTask:
 
     def __init__(
         self,
-        roots: Sequence[Link],
-        grads: Gradients,
+        seeds: Sequence[tuple[Link, Tensor]],
         retain_graph: bool,
         create_graph: bool,
         inputs: Sequence[Link] | None = None,
@@ -38,9 +38,9 @@ class GraphTask:
         self.queue: list[tuple[int, Node]] = []
         #: The sum of what each waiting Node has been sent so far, for each of its inputs.
         self.buffers: dict[Node, list[Tensor | None]] = {}
-        self.captured: dict[Link, Tensor | None] = dict.fromkeys(inputs or ())
-        self.wanted = None if inputs is None else _leading_to(inputs, roots)
-        self._send(roots, grads)
+        self.captured: dict[Link, Tensor | None] = {} if inputs is None else dict.fromkeys(inputs)
+        self.wanted = None if inputs is None else _leading_to(inputs, [link for link, _ in seeds])
+        self._send(seeds)
 
     def run(self, steps: int = -1) -> None:
         """Run so many Nodes, or all. The formulas record history only under ``create_graph``."""
@@ -62,10 +62,8 @@ class GraphTask:
                     hook(grads)
             if self.wanted is not None and not self._capture(node, grads, self.wanted):
                 return
-            results = node.apply(grads, self.wanted)
-            if anomaly.enabled and anomaly.checks_nan:
-                _check_no_nan(node, results)
-            self._send(node.links, results)
+            sends = node.apply(grads, self.wanted)
+            self._send(_without_nan(node, sends) if anomaly.enabled else sends)
         except Exception as error:
             if node.origin and len(error.args) == 1 and isinstance(error.args[0], str):
                 error.args = (f"{error.args[0]}\n{node.name()} was recorded by:\n{node.origin}",)
@@ -80,41 +78,48 @@ class GraphTask:
                 self.captured[node, input_nr] = grad
         return any(link and link[0] in wanted for link in node.links)
 
-    def _send(self, links: Sequence[Link | None], grads: Gradients) -> None:
-        for position, link in enumerate(links):
-            if link is None or (grad := grads[position]) is None:
+    def _send(self, sends: Sends) -> None:
+        for link, grad in sends:
+            if link is None or grad is None:
                 continue
             node, input_nr = link
-            expected = node.specs[input_nr]
-            if grad._spec is not expected and not _conforms(grad._spec, expected):
-                grad = _conform(grad, expected, node)
+            if grad._spec is not node.specs[input_nr]:
+                grad = _conform(grad, node.specs[input_nr], node)
             buffer = self.buffers.get(node)
             if buffer is None:
                 buffer = self.buffers[node] = [None] * len(node.specs)
                 heappush(self.queue, (-node.sequence_nr, node))
-            earlier = buffer[input_nr]
-            buffer[input_nr] = grad if earlier is None else earlier + grad
-
-
-@cached
-def _conforms(grad: Spec, expected: Spec) -> bool:
-    return grad.with_geometry(expected.geometry) is expected and grad.sizes == expected.sizes
+            elif (earlier := buffer[input_nr]) is not None:
+                grad = earlier + grad
+            buffer[input_nr] = grad
 
 
 def _conform(grad: Tensor, expected: Spec, node: Node) -> Tensor:
     """Undo broadcasting and promotion, once for every formula."""
-    if grad.is_sparse and not node.takes_sparse and expected.type is not grad._spec.type:
+    densify, unbroadcast, convert = _differences(grad._spec, expected)
+    if densify and not node.takes_sparse:
         grad = grad.to_dense()
-    if grad._spec.sizes != expected.sizes:
-        if not broadcasts_to(expected.sizes, grad._spec.sizes):
-            raise RuntimeError(
-                f"invalid gradient: got shape {list(grad.shape)}, but expected a shape "
-                f"compatible with {list(expected.sizes)}"
-            )
-        grad = grad.sum_to_size(expected.sizes)
-    if grad._spec.dtype is expected.dtype and grad._spec.device is expected.device:
-        return grad
-    return (grad if expected.dtype.is_complex else grad.real).to(expected.device, expected.dtype)
+    if unbroadcast:
+        grad = grad.sum_to_size(*expected.sizes)
+    if convert:
+        grad = (grad if expected.dtype.is_complex else grad.real).to(
+            expected.device, expected.dtype
+        )
+    return grad
+
+
+@cached
+def _differences(grad: Spec, expected: Spec) -> tuple[bool, bool, bool]:
+    if not broadcasts_to(expected.sizes, grad.sizes):
+        raise RuntimeError(
+            f"invalid gradient: got shape {list(grad.sizes)}, but expected a shape "
+            f"compatible with {list(expected.sizes)}"
+        )
+    return (
+        grad.type.layout() is Layout.Sparse and expected.type.layout() is Layout.Strided,
+        grad.sizes != expected.sizes,
+        (grad.dtype, grad.device) != (expected.dtype, expected.device),
+    )
 
 
 def _leading_to(inputs: Iterable[Link], roots: Iterable[Link]) -> set[Node]:
@@ -134,9 +139,15 @@ def _leading_to(inputs: Iterable[Link], roots: Iterable[Link]) -> set[Node]:
     return wanted
 
 
-def _check_no_nan(node: Node, results: Gradients) -> None:
-    for position, grad in enumerate(results):
-        if grad is not None and (grad._values() if grad.is_sparse else grad).isnan().any():
+def _without_nan(node: Node, sends: Sends) -> Sends:
+    for link, grad in sends:
+        if anomaly.checks_nan and link and grad is not None and _has_nan(grad):
             raise RuntimeError(
-                f"Function '{node.name()}' returned nan values in its {position}th output."
+                f"Function '{node.name()}' returned nan values in its "
+                f"{node.links.index(link)}th output."
             )
+        yield link, grad
+
+
+def _has_nan(grad: Tensor) -> bool:
+    return bool((grad._values() if grad.is_sparse else grad).isnan().any())

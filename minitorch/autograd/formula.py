@@ -12,14 +12,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from inspect import signature
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from minitorch.aten.op import Op, UnsupportedError
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.node import Edge, Gradients, Link, Node, Wanted
+from minitorch.autograd.node import Edge, Gradients, Link, Node, Sends, Wanted
 from minitorch.autograd.saved_variable import SavedVariable, freed_error
 from minitorch.core.caching import cached, forget_decisions
+
+if TYPE_CHECKING:
+    from minitorch.autograd.variable import Variable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,25 +44,30 @@ def derivative(operators: str, input: str = "input") -> Callable[[F], F]:
 
 @dataclass(frozen=True, slots=True)
 class Formula:
+    """The derivative of one operator for one of its arguments."""
+
     function: Callable[..., Tensor]
     is_known: bool
+    #: Which argument.
+    position: int
     #: What it asks for, as names and as places in ``(*arguments, input_spec, result)``.
     names: tuple[str, ...]
     places: tuple[int, ...]
 
 
-def _formula(op: Op, input: str) -> Formula:
+def _formula(op: Op, position: int) -> Formula:
+    input = op.parameters[position]
+
     def missing(grad: Tensor) -> Tensor:
         raise UnsupportedError(f"the derivative of {op.name} for {input!r} is not implemented")
 
     function = DERIVATIVES.get(op.name, {}).get(input, missing)
-    names, known = (
-        tuple(signature(function).parameters)[1:],
-        (*op.parameters, "input_spec", "result"),
-    )
+    names = tuple(signature(function).parameters)[1:]
+    known = (*op.parameters, "input_spec", "result")
     if unknown := set(names) - set(known):
         raise TypeError(f"a derivative of {op.name} asks for {unknown}, but there is only {known}")
-    return Formula(function, function is not missing, names, tuple(map(known.index, names)))
+    places = tuple(map(known.index, names))
+    return Formula(function, function is not missing, position, names, places)
 
 
 class _SavedList:
@@ -70,45 +78,56 @@ class _SavedList:
         return [item.unpack(node) for item in self.items]
 
 
+#: Variable imports this module, and every Tensor that comes here is one.
+_VARIABLE = cast("type[Variable]", Tensor)
+_SAVED = (SavedVariable, _SavedList)
+
+
 class OperatorBackward(Node):
     """The Node of an operator in the table. It saves only what the needed formulas ask for."""
 
-    #: One for each of the operator's parameters, as ``links`` has.
+    #: One for each of the operator's parameters.
     formulas: Sequence[Formula]
-    has_saved = False
 
-    def __init__(
-        self, links: Sequence[Link | None], arguments: tuple[Any, ...], result: Any
-    ) -> None:
+    def __init__(self, arguments: tuple[Any, ...], result: Any) -> None:
+        links: list[Link | None] = [None] * len(arguments)
+        #: For each argument that needs a gradient: its link, its formula and that one's operands.
+        self.calls: list[tuple[Link, Formula, Sequence[Any]]] = []
+        self.has_saved = False
+        for formula in self.formulas:
+            input = arguments[formula.position]
+            if (
+                isinstance(input, _VARIABLE)
+                and input._tracked
+                and (link := input._link_if_tracked())
+            ):
+                operands = self._save(formula, arguments, result) if formula.places else ()
+                self.calls.append((link, formula, operands))
+                links[formula.position] = link
         Node.__init__(self, links, (result._spec,))
-        #: For each argument that needs a gradient: its position, and its formula's operands.
-        self.calls: list[tuple[int, list[Any]]] = []
-        available = (*arguments, arguments[0]._spec, result)
-        for position, link in enumerate(links):
-            if link is None:
-                continue
-            operands = []
-            for place in self.formulas[position].places:
-                value = available[place]
-                if isinstance(value, Tensor):
-                    value, self.has_saved = SavedVariable(value, value is result), True  # type: ignore[arg-type]
-                elif type(value) is list and value and isinstance(value[0], Tensor):
-                    value, self.has_saved = _SavedList(value), True
-                operands.append(value)
-            self.calls.append((position, operands))
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Gradients:
+    def _save(self, formula: Formula, arguments: tuple[Any, ...], result: Tensor) -> list[Any]:
+        operands, available = [], arguments + (arguments[0]._spec, result)  # noqa: RUF005
+        for place in formula.places:
+            value = available[place]
+            if isinstance(value, _VARIABLE):
+                value, self.has_saved = SavedVariable(value, value is result), True
+            elif type(value) is list and value and isinstance(value[0], Tensor):
+                value, self.has_saved = _SavedList(value), True
+            operands.append(value)
+        return operands
+
+    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
         if not self.calls:
             raise freed_error(self)
-        results: list[Tensor | None] = [None] * len(self.links)
-        for position, operands in self.calls:
-            if wanted is None or self.links[position][0] in wanted:  # type: ignore[index]
+        sends = []
+        for link, formula, operands in self.calls:
+            if wanted is None or link[0] in wanted:
                 values = [grads[0]]
                 for value in operands:
-                    saved = type(value) is SavedVariable or type(value) is _SavedList
-                    values.append(value.unpack(self) if saved else value)
-                results[position] = self.formulas[position].function(*values)
-        return results
+                    values.append(value.unpack(self) if type(value) in _SAVED else value)
+                sends.append((link, formula.function(*values)))
+        return sends
 
     def release(self) -> None:
         if self.has_saved:
@@ -116,8 +135,8 @@ class OperatorBackward(Node):
 
     def saved_variables(self) -> dict[str, SavedVariable]:
         named = {}
-        for position, operands in self.calls:
-            for name, value in zip(self.formulas[position].names, operands):
+        for _, formula, operands in self.calls:
+            for name, value in zip(formula.names, operands):
                 if type(value) is SavedVariable:
                     named[name] = value
                 elif type(value) is _SavedList:
@@ -133,13 +152,11 @@ class OperatorBackward(Node):
 class MultiOutputBackward(OperatorBackward):
     """Its formulas take a list of gradients, with zeros for the outputs that were not used."""
 
-    def __init__(
-        self, links: Sequence[Link | None], arguments: tuple[Any, ...], results: Any
-    ) -> None:
-        super().__init__(links, arguments, results[0])
+    def __init__(self, arguments: tuple[Any, ...], results: Any) -> None:
+        super().__init__(arguments, results[0])
         self.specs = [result._spec for result in results]
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Gradients:
+    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
         filled: Any = [zeros(s) if grad is None else grad for grad, s in zip(grads, self.specs)]
         return super().apply([filled], wanted)
 
@@ -148,7 +165,7 @@ class MultiOutputBackward(OperatorBackward):
 def node_class(op: Op, base: type[OperatorBackward] = OperatorBackward) -> type[OperatorBackward]:
     """A subclass for each operator, as upstream has, so ``type(y.grad_fn)`` names the operator."""
     name = op.node_name or op.name.title().replace("_", "") + "Backward0"
-    return type(name, (base,), {"formulas": [_formula(op, input) for input in op.parameters]})
+    return type(name, (base,), {"formulas": [_formula(op, i) for i in range(len(op.parameters))]})
 
 
 def zeros(spec: Spec) -> Tensor:

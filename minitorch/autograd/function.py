@@ -7,12 +7,13 @@ context is the Node itself. Here they are two objects, so no attribute of the us
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import Any, ClassVar
 from weakref import ref
 
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import zeros
-from minitorch.autograd.node import Gradients, Node, Wanted
+from minitorch.autograd.node import Gradients, Node, Sends, Wanted
 from minitorch.autograd.saved_variable import SavedVariable, freed_error
 from minitorch.autograd.variable import Variable
 from minitorch.autograd.variable_type import as_variable_ref, needs_history
@@ -74,7 +75,7 @@ class FunctionBackward(Node):
         specs: Any = [x._spec if isinstance(x, Tensor) else None for x in outputs]
         super().__init__(links, specs)
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Gradients:
+    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
         if self.ctx._materialize_grads:
             grads = [zeros(s) if s and grad is None else grad for grad, s in zip(grads, self.specs)]
         returned = self.function.backward(self.ctx, *grads)
@@ -90,7 +91,7 @@ class FunctionBackward(Node):
                 raise RuntimeError(f"{self.name()} must return None for argument {position}")
             if result is not None and not isinstance(result, Variable):
                 raise TypeError(f"{self.name()} returned a {type(result).__name__} as a gradient")
-        return [result for result, is_tensor in zip(results, self.is_tensor) if is_tensor]
+        return zip(self.links, compress(results, self.is_tensor))
 
     def saved_variables(self) -> dict[str, SavedVariable]:
         return {f"saved_tensors[{i}]": saved for i, saved in enumerate(self.saved or ()) if saved}

@@ -9,7 +9,7 @@ Upstream: ``torch/csrc/autograd/function.h`` and ``edge.h``.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Gradients = Sequence[Tensor | None]
 #: An Edge that leads somewhere, as a bare pair. The graph holds these, as they are quick to make.
 Link = tuple["Node", int]
+Sends = Iterable[tuple[Link | None, Tensor | None]]
 #: The Nodes that a pass needs to reach, or None for all of them.
 Wanted = Container["Node"] | None
 
@@ -59,8 +60,8 @@ class Node:
         if anomaly.enabled:
             self.origin = anomaly.calling_lines()
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Gradients:
-        """One gradient for each link. It may be None for a link that leads to no wanted Node."""
+    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
+        """Pairs of a link and its gradient. Those that lead to no wanted Node may be left out."""
         raise NotImplementedError
 
     def saved_variables(self) -> dict[str, SavedVariable]:

@@ -31,7 +31,7 @@ def backward(
     if inputs is None:
         start(tensors, grad_tensors, retain_graph, create_graph).run()
         return
-    targets = [*dict.fromkeys(_listed(inputs))]
+    targets = [*dict.fromkeys(_listed(inputs, "inputs"))]
     found = grad(tensors, targets, grad_tensors, retain_graph, create_graph, allow_unused=True)
     with set_grad_enabled(create_graph):
         for target, gradient in zip(targets, found):
@@ -52,7 +52,7 @@ def grad(
     """The gradient of ``outputs`` for each of ``inputs``. No leaf's ``grad`` is touched."""
     if not only_inputs:
         raise RuntimeError("only_inputs=False is not supported: to fill grad, use backward()")
-    links = _links(_listed(inputs), "inputs")
+    links = [_link(x, position, "inputs") for position, x in enumerate(_listed(inputs, "inputs"))]
     task = start(outputs, grad_outputs, retain_graph, create_graph, links)
     task.run()
     results = [task.captured[link] for link in links]
@@ -75,32 +75,33 @@ def start(
     inputs: list[Link] | None = None,
 ) -> GraphTask:
     """A backward pass that has yet to take its first step."""
-    roots = _listed(outputs)
-    given = [None] * len(roots) if seeds is None else _listed(seeds)
+    roots = _listed(outputs, "tensors")
+    given = [None] * len(roots) if seeds is None else _listed(seeds, "gradients")
     if len(given) != len(roots):
         raise RuntimeError(f"got {len(roots)} tensors and {len(given)} gradients: give one each")
-    links, retain = _links(roots, "tensors"), create_graph if retain_graph is None else retain_graph
-    return GraphTask(links, [*map(_seed, roots, given)], retain, create_graph, inputs)
+    sends = []
+    for position, root in enumerate(roots):
+        sends.append((_link(root, position, "tensors"), _seed(root, given[position])))
+    retain = create_graph if retain_graph is None else retain_graph
+    return GraphTask(sends, retain, create_graph, inputs)
 
 
-def _listed(tensors: Tensor | Iterable[Any]) -> list[Any]:
-    return [tensors] if isinstance(tensors, Tensor) else list(tensors)
-
-
-def _links(variables: list[Any], role: str) -> list[Link]:
-    if not variables:
+def _listed(tensors: Tensor | Iterable[Any], role: str) -> list[Any]:
+    listed = [tensors] if isinstance(tensors, Tensor) else list(tensors)
+    if not listed:
         raise RuntimeError(f"`{role}` cannot be empty")
-    links = []
-    for position, variable in enumerate(variables):
-        if not isinstance(variable, Tensor):
-            raise TypeError(f"element {position} of {role} is a {type(variable).__name__}")
-        if not variable.requires_grad:
-            raise RuntimeError(
-                f"element {position} of {role} does not require grad and does not have a grad_fn. "
-                "Make a leaf with requires_grad=True, and compute from it outside no_grad()."
-            )
-        links.append(variable._link_if_tracked())  # type: ignore[attr-defined]
-    return links
+    return listed
+
+
+def _link(variable: Any, position: int, role: str) -> Link:
+    if not isinstance(variable, Tensor):
+        raise TypeError(f"element {position} of {role} is a {type(variable).__name__}")
+    if not variable.requires_grad:
+        raise RuntimeError(
+            f"element {position} of {role} does not require grad and does not have a grad_fn. "
+            "Make a leaf with requires_grad=True, and compute from it outside no_grad()."
+        )
+    return variable._link_if_tracked()  # type: ignore[attr-defined, no-any-return]
 
 
 def _seed(output: Tensor, given: Tensor | None) -> Tensor:

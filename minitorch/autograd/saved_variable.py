@@ -10,7 +10,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.tensor_impl import make_tensor
-from minitorch.autograd import anomaly
 from minitorch.core.grad_mode import grad_mode
 
 if TYPE_CHECKING:
@@ -21,13 +20,12 @@ if TYPE_CHECKING:
 class VariableVersion:
     """The count of writes to some memory. A Variable and all its views share one."""
 
-    value = 0
-    #: The user's lines that made the last write, if anomaly detection was on.
-    last_write: str | None = None
+    __slots__ = ("last_write", "value")
 
-    def bump(self) -> None:
-        self.value += 1
-        self.last_write = anomaly.calling_lines() if anomaly.enabled else None
+    def __init__(self) -> None:
+        self.value = 0
+        #: The user's lines that made the last write, if anomaly detection was on.
+        self.last_write: str | None = None
 
     def current_version(self) -> int:
         return self.value

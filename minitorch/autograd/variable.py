@@ -3,19 +3,18 @@
 Its autograd state is hidden behind methods, and it is made by factories. That was #5127, and it is
 what let upstream move those fields again and again, until Variable merged into Tensor.
 
-Most Variables never need a gradient, so each field starts as a default that the class holds.
-
 Upstream: ``torch/csrc/autograd/variable.h`` of 1.0.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 from weakref import ref
 
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd import hooks, passes, pickling
+from minitorch.aten.tensor_impl import make_tensor
+from minitorch.autograd import anomaly, hooks, passes, pickling
 from minitorch.autograd.accumulate_grad import AccumulateGrad
 from minitorch.autograd.node import Edge, Link, Node
 from minitorch.autograd.saved_variable import VariableVersion
@@ -31,22 +30,23 @@ _OF_A_LEAF = "is, or is of, a leaf Variable that requires grad"
 class Variable(Tensor):
     """What ``minitorch``'s factories and operators return."""
 
-    #: A result's ``grad_fn`` and ``output_nr``. A leaf has None.
-    _link: Link | None = None
-    #: Whether this is a leaf that the user wants a gradient for.
-    _requires_grad = False
     #: False if it surely needs no gradient. This is all that most operators look at.
-    _tracked = False
+    _tracked: bool
+    #: A result's ``grad_fn`` and ``output_nr``. A leaf has None.
+    _link: Link | None
+    _counter: VariableVersion | None
+    #: For a view: the Variable that owns the memory, and that one's link when this one's was made.
+    _base: Variable | None
+    _base_link: Link | None
+    #: For a view whose history cannot be made again: how it came to be.
+    _frozen: str | None
+
+    # Few Variables set these, so each starts as a default that the class holds.
+    _requires_grad = False
+    _retains_grad = False
     _grad: Tensor | None = None
     _accumulator: ref[AccumulateGrad] | None = None
     _leaf_hooks: list[Any] | None = None
-    _retains_grad = False
-    _counter: VariableVersion | None = None
-    #: For a view: the Variable that owns the memory, and that one's link when this one's was made.
-    _base: Variable | None = None
-    _base_link: Link | None = None
-    #: For a view whose history cannot be made again: how it came to be.
-    _frozen: str | None = None
 
     get = removed("since #5127 its fields are hidden, so use grad_fn, gradient_edge() and the like")
 
@@ -112,12 +112,17 @@ class Variable(Tensor):
         self._set_link(None if edge.function is None else (edge.function, edge.input_nr))
 
     def _link_if_tracked(self) -> Link | None:
-        if self._base is not None:
+        if self._base is not None and self._base._link is not self._base_link:
             self._follow_base()
         if self._link is not None:
             return self._link
-        accumulator = self.grad_accumulator()
-        return None if accumulator is None else (accumulator, 0)
+        if not (self._requires_grad or (self._base is not None and self._base.requires_grad)):
+            return None
+        accumulator = None if self._accumulator is None else self._accumulator()
+        if accumulator is None:
+            accumulator = AccumulateGrad(self)
+            self._accumulator = ref(accumulator)
+        return accumulator, 0
 
     def _set_link(self, link: Link | None) -> None:
         self._link, self._tracked = link, True
@@ -128,13 +133,7 @@ class Variable(Tensor):
         """The Node that fills this leaf's ``grad``. It lives as long as some graph holds it."""
         if self._link is not None:
             raise RuntimeError("only a leaf has an accumulator: use gradient_edge()")
-        if not (self._requires_grad or self.requires_grad):
-            return None
-        accumulator = self.try_get_grad_accumulator()
-        if accumulator is None:
-            accumulator = AccumulateGrad(self)
-            self._accumulator = ref(accumulator)
-        return accumulator
+        return cast("AccumulateGrad | None", self.gradient_edge().function)
 
     def try_get_grad_accumulator(self) -> AccumulateGrad | None:
         """The accumulator, if one is alive."""
@@ -206,7 +205,9 @@ class Variable(Tensor):
 
     def bump_version(self) -> None:
         """Declare a write."""
-        (self._counter or self.version_counter()).bump()
+        counter = self._counter or self.version_counter()
+        counter.value += 1
+        counter.last_write = anomaly.calling_lines() if anomaly.enabled else None
 
     # Views and writes
 
@@ -273,11 +274,7 @@ class Variable(Tensor):
 
     def detach(self) -> Variable:
         """The same memory and version counter, with no history."""
-        return self._detached_as(self._spec.type.tensor_class)  # type: ignore[type-var, return-value]
-
-    def _detached_as(self, cls: type[V]) -> V:
-        result = object.__new__(cls)
-        result._take_data(self)
+        result = cast(Variable, self.data)
         result._counter = self.version_counter()
         return result
 
@@ -290,7 +287,9 @@ class Variable(Tensor):
 
     def as_subclass(self, cls: type[V]) -> V:
         """The same memory and history, as an instance of a subclass of Variable."""
-        result = self._detached_as(cls)
+        result = cast(V, make_tensor(self._spec, None, cls))
+        result._take_data(self)
+        result._counter = self.version_counter()
         if self.requires_grad and grad_mode.enabled:
             view: Any = self.view_as(self)
             result._become_view_of(self)

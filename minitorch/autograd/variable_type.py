@@ -26,7 +26,7 @@ from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Distribution, Type
 from minitorch.autograd.derivatives.moving import CatBackward0
 from minitorch.autograd.formula import DERIVATIVES, MultiOutputBackward, node_class
-from minitorch.autograd.node import Edge, Link
+from minitorch.autograd.node import Edge
 from minitorch.autograd.saved_variable import SavedVariable
 from minitorch.autograd.variable import Variable
 from minitorch.core.backend import Backend
@@ -47,32 +47,22 @@ SCATTER_ = Op(
 )
 
 
-def links_of(arguments: Sequence[object]) -> list[Link | None] | None:
-    """Where each argument's gradient goes, or None if there is nothing to record."""
-    if not grad_mode.enabled:
-        return None
-    links = []
-    for argument in arguments:
-        tracked = isinstance(argument, Variable) and argument._tracked
-        links.append(argument._link_if_tracked() if tracked else None)  # type: ignore[attr-defined]
-    return links if any(links) else None
-
-
 def needs_history(*operands: object) -> bool:
     return grad_mode.enabled and any(x.requires_grad for x in operands if isinstance(x, Variable))
 
 
 def record(op: Op, result: AnyVariable, arguments: tuple[Any, ...]) -> None:
     """Give the result a Node, if it can have a gradient and an argument needs one."""
-    if result._spec.dtype.is_inexact and (links := links_of(arguments)):
-        result._link = (node_class(op)(links, arguments, result), 0)
-        result._tracked = True
+    if result._spec.dtype.is_inexact and grad_mode.enabled:
+        node = node_class(op)(arguments, result)
+        if node.calls:
+            result._link, result._tracked = (node, 0), True
 
 
 def _record_views(op: Op, views: tuple[AnyVariable, ...], arguments: tuple[Any, ...]) -> None:
     """Give several views of the first argument one Node between them."""
-    links = links_of(arguments) if views else None
-    node = links and node_class(op, MultiOutputBackward)(links, arguments, views)
+    recording = views and needs_history(*arguments)
+    node = node_class(op, MultiOutputBackward)(arguments, views) if recording else None
     frozen = arguments[0]._frozen or (node and "is one of several that a function returned")
     if grad_mode.enabled:  # which it was not while they were made
         for output_nr, view in enumerate(views):
@@ -179,7 +169,11 @@ class VariableType(Type):
     # Primitives that write
 
     def binary_(self, op: Op, target: AnyVariable, other: AnyVariable) -> None:
-        if (target._tracked or other._tracked) and links_of((target, other)):
+        if (
+            (target._tracked or other._tracked)
+            and grad_mode.enabled
+            and needs_history(target, other)
+        ):
             spec = target._spec.like()
             self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
         else:
@@ -200,9 +194,9 @@ class VariableType(Type):
     ) -> None:
         """A write whose derivative needs neither the old values nor the new."""
         target, node = arguments[0], None
-        if target._spec.dtype.is_inexact and (links := links_of(arguments)):
+        if target._spec.dtype.is_inexact and needs_history(*arguments):
             target._check_may_rebase()
-            node = node_class(op)(links, arguments, target)
+            node = node_class(op)(arguments, target)
         write(*operands)
         target.bump_version()
         if node is not None:

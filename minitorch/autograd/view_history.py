@@ -14,7 +14,7 @@ from minitorch.aten.factories import empty
 from minitorch.aten.ops.view_rules import as_real
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.node import Gradients, Link, Node, Wanted
+from minitorch.autograd.node import Gradients, Link, Node, Sends, Wanted
 
 
 class Window(NamedTuple):
@@ -47,11 +47,11 @@ class CopySlices(Node):
         super().__init__((old, written), (base._spec,))
         self.window = window
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Gradients:
+    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
         (grad,) = grads
         assert grad is not None
         outside = empty(self.specs[0]).copy_(grad)
         window = self.window.replay(outside)
         inside = window.clone()
         window.zero_()
-        return outside, inside
+        return zip(self.links, (outside, inside))

@@ -28,8 +28,8 @@ class Size(Ints):
         return prod(self)
 
     def __getitem__(self, key: Any) -> Any:
-        item = super().__getitem__(key)
-        return Size(item) if isinstance(key, slice) else item
+        item = tuple.__getitem__(self, key)
+        return Size(item) if type(key) is slice else item
 
     def __add__(self, other: tuple[Any, ...]) -> Size:
         return Size(super().__add__(other))

@@ -53,7 +53,7 @@ def _bounds(dtype: TypeMeta) -> tuple[float, float]:
 def check_fits(value: Number, dtype: TypeMeta) -> None:
     """Refuse a number that is too large for ``dtype``. Rounding and truncation are allowed."""
     kind = number_dtype(type(value))
-    if dtype.category <= Category.BOOL:
+    if value in (0, 1) or dtype.category <= Category.BOOL:
         return
     low, high = _bounds(dtype)
     if low == 0 and kind.category is Category.INTEGER:

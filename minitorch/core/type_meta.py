@@ -106,7 +106,8 @@ class _BFloat16(TypeMeta):
     def numpy(self) -> np.dtype[Any]:  # type: ignore[override]
         import ml_dtypes
 
-        return np.dtype(ml_dtypes.bfloat16)
+        numpy: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
+        return numpy
 
 
 uint8 = TypeMeta(np.uint8, ScalarType.Byte, Category.INTEGER)

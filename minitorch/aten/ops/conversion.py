@@ -48,8 +48,11 @@ def to(self: Tensor, *targets: Any, **options: Any) -> Tensor:
 
     If nothing would change it returns the tensor itself, unless ``copy=True``.
     """
-    if len(targets) == 1 and targets[0] is self._spec.dtype and not options:
-        return self
+    if len(targets) == 1 and not options:
+        if targets[0] is self._spec.dtype or targets[0] is self._spec.device:
+            return self
+        if isinstance(targets[0], TypeMeta):
+            return copy_to(self, self._spec.like(targets[0]))
     if unknown := options.keys() - {"device", "dtype", "non_blocking", "copy"}:
         raise TypeError(f"to() does not support {', '.join(unknown)}: leave it out")
     return _to(self, **_name_targets(targets), **options)

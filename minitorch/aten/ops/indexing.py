@@ -17,6 +17,7 @@ import numpy as np
 
 from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op
+from minitorch.aten.ops.elementwise import Kind, kind_of
 from minitorch.aten.ops.in_place import as_scalar, check_writable
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.slicing import WHOLE, basic_index
@@ -112,8 +113,8 @@ def index_put_(
     """``self[indices] = values``, or add them, so that repeated indices all count."""
     if not isinstance(indices, (tuple, list)):
         raise TypeError(f"indices must be a tuple of tensors, not a {type(indices).__name__}")
-    items = [WHOLE[0] if index is None else index for index in indices]
-    view, dim, tensors = _resolve(self, tuple(items), keep_zero_dim=True)
+    items = tuple([WHOLE[0] if index is None else index for index in indices])
+    view, dim, tensors = _resolve(self, items, keep_zero_dim=True)
     if not tensors:
         raise IndexError("index_put_ needs at least one index tensor")
     _put_values(view, dim, tensors, values, accumulate)
@@ -131,9 +132,11 @@ def _put_values(
     target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool
 ) -> None:
     if not values._spec.sizes:
-        values = values.to(target.device)
-    ndim = target.dim() - len(indices) + max(index.dim() for index in indices)
-    put_(target, dim, indices, _without_leading_ones(values, ndim), accumulate)
+        values = values.to(target._spec.device)
+    elif values._spec.sizes[0] == 1:
+        ndim = target.dim() - len(indices) + max(index.dim() for index in indices)
+        values = _without_leading_ones(values, ndim)
+    put_(target, dim, indices, values, accumulate)
 
 
 def _without_leading_ones(values: Tensor, ndim: int) -> Tensor:
@@ -146,7 +149,12 @@ def _resolve(
     input: Tensor, index: Any, keep_zero_dim: bool = False
 ) -> tuple[Tensor, int, list[Tensor]]:
     """Split an index into a view, and the adjacent index tensors to apply to it from ``dim``."""
-    items = [_read_item(input, item, keep_zero_dim) for item in _as_tuple(index)]
+    items = _as_tuple(index)
+    if _are_ready(input._spec, *map(kind_of, items)):
+        if items[0]._spec.dtype is int64:
+            return input, 0, list(items)
+        return input.view(-1), 0, [input._spec.type.front.nonzero(items[0])]
+    items = tuple([_read_item(input, item, keep_zero_dim) for item in items])
     unnamed = input.dim() - sum(map(_dims_consumed, items))
     if unnamed < 0:
         raise IndexError(f"too many indices for tensor of dimension {input.dim()}")
@@ -172,6 +180,18 @@ def _resolve(
     if dims and dims[-1] - dims[0] >= len(dims):  # not adjacent, so their result goes in front
         return view.movedim(tuple(dims), tuple(range(len(dims)))), 0, list(tensors.values())
     return view, min(dims, default=0), list(tensors.values())
+
+
+@cached
+def _are_ready(input: Spec, *items: Kind) -> bool:
+    """The usual cases, which need no sorting out: only int64 tensors, or one mask of everything."""
+    specs = [item for item in items if isinstance(item, Spec) and item.sizes]
+    if not 0 < len(specs) == len(items) <= len(input.sizes):
+        return False
+    if any((spec.type, spec.device) != (input.type, input.device) for spec in specs):
+        return False
+    whole_mask = (specs[0].dtype, specs[0].sizes, len(specs)) == (bool_, input.sizes, 1)
+    return input.geometry.is_contiguous if whole_mask else all(s.dtype is int64 for s in specs)
 
 
 def _as_tuple(index: Any) -> tuple[Any, ...]:

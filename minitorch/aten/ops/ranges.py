@@ -18,9 +18,8 @@ if TYPE_CHECKING:
 
 def positions(like: Spec, size: int, trailing_dims: int = 0) -> Tensor:
     """0 to ``size - 1`` as int64, with dimensions of size 1 after it so that it broadcasts."""
-    spec = like.with_sizes((size,), int64)
-    counted = spec.type.front.arange(spec)
-    return counted.view(size, *(1,) * trailing_dims) if trailing_dims else counted
+    spec = like.with_sizes((size,) + (1,) * trailing_dims, int64)
+    return spec.type.front.arange(spec)
 
 
 def count_steps(start: float, end: float, step: float) -> int:
@@ -34,6 +33,8 @@ def count_steps(start: float, end: float, step: float) -> int:
 
 
 def arange(spec: Spec, start: float, step: float) -> Tensor:
+    if spec.dtype is int64 and start == 0 and step == 1:
+        return spec.type.front.arange(spec)
     check_dtype("arange", spec.dtype, REAL)
     result = positions(spec, *spec.sizes)
     if spec.dtype.category is Category.INTEGER:

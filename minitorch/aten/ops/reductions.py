@@ -11,17 +11,19 @@ from math import prod as product_of
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from minitorch.aten.op import (
+    INTEGRAL,
     ORDERED,
     Op,
     UnsupportedError,
     check_dtype,
     composite,
 )
+from minitorch.aten.ops.arithmetic import DIV
+from minitorch.aten.ops.in_place import binary_
 from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.spec import Spec
 from minitorch.core.caching import cached
 from minitorch.core.geometry import Ints, broadcasts_to, int_tuple, wrap_dim, wrap_dims
-from minitorch.core.promotion import accumulation_dtype
 from minitorch.core.type_meta import DtypeLike, TypeMeta, bool_, int64, uint8
 
 if TYPE_CHECKING:
@@ -91,6 +93,7 @@ def _reduced_dims(ndim: int, dim: int | Ints | None) -> Ints:
     return tuple(sorted(named)) if named and ndim else tuple(range(ndim))
 
 
+@cached
 def count(input: Spec, dims: Ints) -> int:
     """How many elements go into each result."""
     return product_of([input.sizes[dim] for dim in dims])
@@ -99,7 +102,7 @@ def count(input: Spec, dims: Ints) -> int:
 def _summable(input: Tensor, dtype: DtypeLike | None) -> Tensor:
     if dtype is not None:
         return input.to(dtype)
-    return input if input._spec.dtype.is_inexact or not input._spec.dtype.category else input.long()
+    return input.long() if input._spec.dtype.category in INTEGRAL else input
 
 
 @numpy_names
@@ -107,7 +110,9 @@ def sum(
     input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DtypeLike | None = None
 ) -> Tensor:
     """The sum. Integers and bools are summed as int64."""
-    return reduce(SUM if dim is None else SUM_DIMS, _summable(input, dtype), dim, keepdim)
+    if dtype is not None or not input._spec.dtype.is_inexact:
+        input = _summable(input, dtype)
+    return reduce(SUM if dim is None else SUM_DIMS, input, dim, keepdim)
 
 
 @numpy_names
@@ -128,15 +133,14 @@ def mean(
         raise RuntimeError(
             f"mean() needs a floating dtype, not {input.dtype}. Call .float() first."
         )
-    return (_mean_all if dim is None else _mean_dims)(
-        input, reduced_dims(input._spec, dim), keepdim
-    )
+    mean = _mean_all if dim is None else _mean_dims
+    return mean(input, reduced_dims(input._spec, dim), keepdim)
 
 
 def _mean(input: Tensor, dims: Ints, keepdim: bool) -> Tensor:
-    dtype = input._spec.dtype
-    total = reduce(SUM, input.to(accumulation_dtype(dtype)), dims, keepdim)
-    return (total / count(input._spec, dims)).to(dtype)
+    if input._spec.dtype.itemsize == 2:
+        return _mean(input.float(), dims, keepdim).to(input.dtype)
+    return binary_(DIV, reduce(SUM, input, dims, keepdim), count(input._spec, dims))
 
 
 _mean_all, _mean_dims = composite("mean")(_mean), composite("mean", "MeanBackward1")(_mean)
@@ -209,9 +213,13 @@ def cumsum(input: Tensor, dim: int, *, dtype: DtypeLike | None = None) -> Tensor
 def sum_to_size(self: Tensor, *size: Any) -> Tensor:
     """Undo broadcasting: sum over the dimensions that a tensor of ``size`` was stretched along."""
     sizes = int_tuple(size)
+    if not sizes:
+        return sum(self)
     added, stretched = _broadcast_dims(self._spec.sizes, sizes)
-    result = reduce(SUM_DIMS, _summable(self, None), added, False) if added else self
-    return reduce(SUM_DIMS, _summable(result, None), stretched, True) if stretched else result
+    if (added or stretched) and not self._spec.dtype.is_inexact:
+        self = _summable(self, None)
+    result = reduce(SUM_DIMS, self, added, False) if added else self
+    return reduce(SUM_DIMS, result, stretched, True) if stretched else result
 
 
 @cached

@@ -9,7 +9,11 @@ import math
 from typing import TYPE_CHECKING
 
 from minitorch.aten.op import FLOATING, INEXACT, INTEGRAL, UnsupportedError, check_dtype, composite
+from minitorch.aten.ops.arithmetic import SUB
+from minitorch.aten.ops.elementwise import binary
 from minitorch.aten.ops.reductions import AMAX, SUM, Dims, count, numpy_names, reduce, reduced_dims
+from minitorch.aten.spec import Spec
+from minitorch.core.caching import cached
 from minitorch.core.geometry import Ints, wrap_dim
 from minitorch.core.promotion import accumulation_dtype, get_default_dtype
 from minitorch.core.type_meta import DtypeLike
@@ -120,28 +124,30 @@ def _logsumexp(input: Tensor, dims: Ints, keepdim: bool) -> Tensor:
     return result if keepdim else result.squeeze(dims)
 
 
-def _softmax_input(input: Tensor, dtype: DtypeLike | None) -> Tensor:
-    input = input if dtype is None else input.to(dtype)
-    check_dtype("softmax", input._spec.dtype, FLOATING)
-    return input
+@cached
+def _softmax_dim(input: Spec, dim: int) -> int:
+    check_dtype("softmax", input.dtype, FLOATING)
+    return wrap_dim(dim, len(input.sizes))
 
 
 @numpy_names
 def softmax(input: Tensor, dim: int, dtype: DtypeLike | None = None) -> Tensor:
     """``exp(input)``, scaled to sum to 1 along a dimension."""
-    return _softmax(_softmax_input(input, dtype), wrap_dim(dim, len(input._spec.sizes)))
+    input = input if dtype is None else input.to(dtype)
+    return _softmax(input, _softmax_dim(input._spec, dim))
 
 
 @numpy_names
 def log_softmax(input: Tensor, dim: int, dtype: DtypeLike | None = None) -> Tensor:
     """``log(softmax(input))``, without underflow."""
-    return _log_softmax(_softmax_input(input, dtype), wrap_dim(dim, len(input._spec.sizes)))
+    input = input if dtype is None else input.to(dtype)
+    return _log_softmax(input, _softmax_dim(input._spec, dim))
 
 
 def _below_peak(input: Tensor, dim: int) -> Tensor:
     """Subtracting the greatest value changes no softmax, and keeps ``exp`` from overflowing."""
     wide = _wide(input).contiguous()
-    return wide - reduce(AMAX, wide, dim, True) if input._spec.geometry.numel else wide
+    return binary(SUB, wide, reduce(AMAX, wide, dim, True) if wide._spec.geometry.numel else 0)
 
 
 @composite("softmax")
@@ -153,4 +159,4 @@ def _softmax(input: Tensor, dim: int) -> Tensor:
 @composite("log_softmax")
 def _log_softmax(input: Tensor, dim: int) -> Tensor:
     shifted = _below_peak(input, dim)
-    return (shifted - reduce(SUM, shifted.exp(), dim, True).log()).to(input._spec.dtype)
+    return shifted.sub(reduce(SUM, shifted.exp(), dim, True).log()).to(input._spec.dtype)

@@ -34,6 +34,16 @@ def restrided(spec: Spec, sizes: Ints, strides: Ints) -> Spec:
 
 
 @cached
+def checked_strides(spec: Spec, sizes: Ints, strides: Ints) -> Spec:
+    if len(sizes) != len(strides) or min(strides, default=0) < 0:
+        raise RuntimeError(
+            f"as_strided needs one stride for each size, and none negative: got sizes "
+            f"{list(sizes)} and strides {list(strides)}"
+        )
+    return restrided(spec, sizes, strides)
+
+
+@cached
 def narrowed(spec: Spec, dim: int, length: int) -> Spec:
     sizes = (*spec.sizes[:dim], length, *spec.sizes[dim + 1 :])
     return restrided(spec, sizes, spec.geometry.strides)

@@ -7,18 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
+from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op
 from minitorch.aten.ops import view_rules as rules
 from minitorch.aten.spec import Spec
+from minitorch.core.caching import cached
 from minitorch.core.geometry import (
     Ints,
     Size,
     broadcast_sizes,
     int_tuple,
-    strided,
     wrap_dim,
     wrap_dims,
 )
@@ -52,20 +53,14 @@ def as_strided(
     input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
 ) -> Tensor:
     """Any view at all of the input's storage, as long as it stays inside."""
-    sizes, strides = int_tuple((size,)), int_tuple((stride,))
-    (offset,) = int_tuple((input._offset if storage_offset is None else storage_offset,))
-    if len(sizes) != len(strides) or min((*strides, offset)) < 0:
-        raise RuntimeError(
-            f"as_strided needs one stride for each size, and no negative stride or offset: got "
-            f"sizes {list(sizes)}, strides {list(strides)} and offset {offset}"
-        )
-    spec = input._spec.with_geometry(strided(sizes, strides))
+    offset = input._offset if storage_offset is None else as_index(storage_offset)
+    spec = rules.checked_strides(input._spec, int_tuple((size,)), int_tuple((stride,)))
     needed = (offset + spec.geometry.span) * spec.dtype.itemsize
     held = input.untyped_storage().nbytes()
-    if spec.geometry.numel and needed > held:
+    if offset < 0 or (spec.geometry.numel and needed > held):
         raise RuntimeError(
-            f"sizes {list(sizes)}, strides {list(strides)} and offset {offset} need {needed} "
-            f"bytes, which is out of bounds for a storage of {held}"
+            f"sizes {list(size)}, strides {list(stride)} and offset {offset} reach byte {needed}, "
+            f"which is out of bounds for a storage of {held}"
         )
     how = (spec.geometry, offset, input._offset)
     return spec.type.front.as_strided(AS_STRIDED, input, spec, offset, how)
@@ -86,7 +81,8 @@ def view(self: Tensor, *shape: Any, size: Sequence[int] | None = None) -> Tensor
 
 def unsafe_view(temporary: Tensor, sizes: Ints) -> Tensor:
     """Reshape a contiguous tensor that nothing else holds. To autograd the result is no view."""
-    spec = temporary._spec.with_sizes(sizes)
+    spec = rules.viewed(temporary._spec, sizes)
+    assert spec is not None
     return spec.type.front.as_strided(UNSAFE_VIEW, temporary, spec, temporary._offset, None)
 
 
@@ -107,7 +103,7 @@ def reshape(input: Tensor, *sizes: Any, shape: Sequence[int] | None = None) -> T
     wanted = int_tuple(sizes if shape is None else (shape, *sizes))
     spec = rules.viewed(input._spec, wanted)
     if spec is None:
-        return unsafe_view(input.contiguous(), rules.infer_sizes(wanted, input.numel()))
+        return unsafe_view(input.contiguous(), wanted)
     return spec.type.front.as_strided(VIEW, input, spec, input._offset, None)
 
 
@@ -119,13 +115,16 @@ def reshape_as(self: Tensor, other: Tensor) -> Tensor:
 
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     """Merge a range of dimensions into one."""
-    sizes = input._spec.sizes
+    sizes = _flattened(input._spec.sizes, start_dim, end_dim)
+    return input if sizes == input._spec.sizes else reshape(input, *sizes)
+
+
+@cached
+def _flattened(sizes: Ints, start_dim: int, end_dim: int) -> Ints:
     start, end = wrap_dim(start_dim, len(sizes)), wrap_dim(end_dim, len(sizes))
     if start > end:
         raise RuntimeError("flatten() has invalid args: start_dim cannot come after end_dim")
-    if sizes and start == end:
-        return input
-    return reshape(input, (*sizes[:start], prod(sizes[start : end + 1]), *sizes[end + 1 :]))
+    return (*sizes[:start], prod(sizes[start : end + 1]), *sizes[end + 1 :])
 
 
 def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
@@ -153,7 +152,8 @@ def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None)
 def permute(input: Tensor, *order: Any, dims: Sequence[int] | None = None) -> Tensor:
     """Put the dimensions in a new order."""
     wanted = int_tuple(order if dims is None else (dims, *order))
-    return _view(PERMUTE, input, *rules.permuted(input._spec, wanted))
+    spec, how = rules.permuted(input._spec, wanted)
+    return spec.type.front.as_strided(PERMUTE, input, spec, input._offset, how)
 
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:

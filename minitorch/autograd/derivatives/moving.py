@@ -12,7 +12,7 @@ from minitorch.aten.ops.slicing import basic_index
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import derivative, zeros
-from minitorch.autograd.node import Gradients, Node, Wanted
+from minitorch.autograd.node import Gradients, Node, Sends, Wanted
 from minitorch.core.geometry import Geometry, Ints
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def view(grad: Tensor, input_spec: Spec) -> Tensor:
 
 @derivative("permute")
 def permute(grad: Tensor, how: Ints) -> Tensor:
-    return grad.permute(sorted(range(len(how)), key=how.__getitem__))
+    return grad.permute(*map(how.index, range(len(how))))
 
 
 @derivative("slice")
@@ -116,7 +116,7 @@ class CatBackward0(Node):
         super().__init__([tensor._link_if_tracked() for tensor in tensors], (result,))
         self.dim, self.lengths = dim, [tensor._spec.sizes[dim] for tensor in tensors]
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Gradients:
+    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
         (grad,) = grads
         assert grad is not None
-        return grad.split(self.lengths, self.dim)
+        return zip(self.links, grad.split(self.lengths, self.dim))

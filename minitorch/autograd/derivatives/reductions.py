@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from minitorch.aten.ops.conversion import CLONE
 from minitorch.aten.ops.rearranging import cat
 from minitorch.aten.ops.reductions import count
 from minitorch.aten.spec import Spec
@@ -23,7 +24,11 @@ def _kept(reduced: Tensor, input: Spec, dims: Ints) -> Tensor:
 
 @derivative("sum")
 def sum(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
-    return _kept(grad, input_spec, dims).expand(input_spec.sizes)
+    kept = _kept(grad, input_spec, dims)
+    if input_spec.geometry.numel > 4096 or input_spec.type is not kept._spec.type:
+        return kept.expand(input_spec.sizes)
+    # A small copy costs less than a view, and kernels start sooner on it.
+    return input_spec.type.front.copy(CLONE, kept, input_spec.like())
 
 
 @derivative("mean")

@@ -37,6 +37,9 @@ def scatter(x: Array, dim: int, indices: list[Array], values: Array) -> None:
 
 
 def scatter_add(x: Array, dim: int, indices: list[Array], values: Array) -> None:
+    if x.ndim == 1 and values.shape == indices[0].shape:
+        np.add.at(x, indices[0].ravel(), values.ravel())
+        return
     if not x.flags.c_contiguous or values.size < _LARGE:
         np.add.at(x, _key(dim, indices), values)
         return

@@ -21,7 +21,16 @@ Array = NDArray[Any]
 
 
 class CPUStorage(Storage):
-    """Its ``data`` is a contiguous array of all the bytes, in whatever shape and dtype."""
+    """The bytes of a tensor that is not a view, from its first element to its last.
+
+    Its ``data`` is a contiguous array of them, in whatever shape and dtype.
+    """
+
+    def __init__(self, array: Array, spec: Spec) -> None:
+        if not spec.geometry.is_contiguous:
+            cells = array.view(f"V{array.itemsize}")  # as_strided loses a dtype that is not NumPy's
+            array = as_strided(cells, (spec.geometry.span,), (array.itemsize,))
+        self.data, self._nbytes, self.device = array, array.nbytes, spec.device
 
     def data_ptr(self) -> int:
         return self._address
@@ -36,7 +45,8 @@ def allocate(spec: Spec, new: Callable[..., Array] = np.empty) -> Array:
     try:
         if spec.geometry.is_contiguous:
             return new(spec.sizes, spec.dtype.numpy)
-        return view(new(spec.geometry.span, spec.dtype.numpy), spec, 0)
+        cells = new(spec.geometry.span, spec.dtype.numpy)
+        return np.ndarray(spec.sizes, spec.dtype.numpy, cells, 0, spec.byte_strides)
     except MemoryError:
         nbytes = spec.geometry.span * spec.dtype.itemsize
         raise OutOfMemoryError(f"can't allocate memory: {spec} needs {nbytes} bytes") from None
@@ -49,19 +59,3 @@ def adopt(array: Any, spec: Spec) -> Array:
     arranged = allocate(spec)
     arranged[...] = array
     return arranged
-
-
-def storage_of(array: Array, spec: Spec) -> CPUStorage:
-    """The Storage of a tensor that is not a view: the bytes from its first element to its last."""
-    if not spec.geometry.is_contiguous:
-        cells = array.view(f"V{array.itemsize}")  # as_strided loses a dtype that is not NumPy's
-        array = as_strided(cells, (spec.geometry.span,), (array.itemsize,))
-    storage = CPUStorage(array, array.nbytes, spec.device)
-    if not array.flags.writeable:
-        storage.read_only = True
-    return storage
-
-
-def view(data: Array, spec: Spec, offset: int) -> Array:
-    start = offset * spec.dtype.itemsize if spec.geometry.numel else 0
-    return np.ndarray(spec.sizes, spec.dtype.numpy, data, start, spec.byte_strides)

@@ -15,7 +15,7 @@ import numpy as np
 from minitorch.aten.op import Op, UnsupportedError
 from minitorch.aten.spec import Spec
 from minitorch.backends.cpu.memory import Array, allocate
-from minitorch.backends.cpu.parallel import GRAIN, parallel_for
+from minitorch.backends.cpu.parallel import GRAIN, get_num_threads, parallel_for
 from minitorch.core.caching import cached
 from minitorch.core.promotion import accumulation_dtype
 from minitorch.core.type_meta import Category
@@ -255,8 +255,11 @@ def in_float32(kernel: Kernel) -> Kernel:
 def _threaded(kernel: Kernel) -> Kernel:
     def threaded(*arrays: Array) -> None:
         out = arrays[-1]
-        if any(x is not out and np.may_share_memory(x, out) for x in arrays):
-            kernel(*arrays)  # one thread might write what another has yet to read
+        # Where they overlap, one thread might write what another has yet to read.
+        if get_num_threads() == 1 or any(
+            x is not out and np.may_share_memory(x, out) for x in arrays
+        ):
+            kernel(*arrays)
             return
         outermost = max(range(out.ndim), key=lambda dim: (out.shape[dim] > 1, out.strides[dim]))
         rows = [

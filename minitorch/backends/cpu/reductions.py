@@ -34,8 +34,22 @@ _BLOCK = 256
 
 
 @cached
-def reducer_for(op: Op, input: Spec, dims: Ints) -> Reducer:
-    """A function that gives the results in order, as a new contiguous array of any shape."""
+def reducer_for(op: Op, input: Spec, dims: Ints, result: Spec) -> Reducer:
+    """A function from the input's array to a new one of the result's Spec."""
+    if op.name == "sum" and len(input.sizes) == 2 and len(dims) == 1 and _is_short(input, dims[0]):
+        # The usual case needs no reshaping, which would take as long as the sum.
+        ones = np.ones([input.sizes[dims[0]], 1][: len(result.sizes)], input.dtype.numpy)
+        return (lambda x: x.dot(ones)) if dims == (1,) else ones.T.dot
+    reducer, sizes = _in_any_shape(op, input, dims), result.sizes
+    return lambda x: reducer(x).reshape(sizes)
+
+
+def _is_short(input: Spec, dim: int) -> bool:
+    quick = input.dtype in (float32, float64) and input.geometry.is_dense
+    return quick and 1 < input.sizes[dim] <= _BLOCK
+
+
+def _in_any_shape(op: Op, input: Spec, dims: Ints) -> Reducer:
     dtype, geometry = input.dtype, input.geometry
     if op.name in ("argmax", "argmin"):
         find, axis = getattr(np.ndarray, op.name), dims[0] if dims else None

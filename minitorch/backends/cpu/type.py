@@ -18,8 +18,8 @@ from minitorch.aten.spec import Spec
 from minitorch.aten.storage import Storage
 from minitorch.aten.tensor_impl import TensorImpl, make_tensor
 from minitorch.aten.type import Distribution, Type
-from minitorch.backends.cpu import indexing, memory, reductions
-from minitorch.backends.cpu.memory import Array, adopt, allocate
+from minitorch.backends.cpu import indexing, reductions
+from minitorch.backends.cpu.memory import Array, CPUStorage, adopt, allocate
 from minitorch.backends.cpu.parallel import GRAIN
 from minitorch.backends.cpu.pointwise import (
     Kernel,
@@ -50,14 +50,14 @@ class CPUType(Type):
         super().__init__(backend)
 
     def resolve_device(self, device: Device) -> Device:
-        return CPU if device.is_cpu() else device
+        return CPU if device is CPU or device.is_cpu() else device
 
     def empty(self, spec: Spec) -> Tensor:
         return make_tensor(spec, allocate(spec))
 
     def storage(self, input: TensorImpl) -> Storage:
         if input._storage is None:
-            input._storage = memory.storage_of(input._handle, input._spec)
+            input._storage = CPUStorage(input._handle, input._spec)
         return input._storage
 
     def from_numpy(self, array: Array, spec: Spec) -> Tensor:
@@ -69,7 +69,9 @@ class CPUType(Type):
 
     def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: Any) -> Tensor:
         storage = input._storage or self.storage(input)
-        result = make_tensor(spec, memory.view(storage.data, spec, offset))
+        start = offset * spec.dtype.itemsize if spec.geometry.numel else 0
+        array = np.ndarray(spec.sizes, spec.dtype.numpy, storage.data, start, spec.byte_strides)
+        result = make_tensor(spec, array)
         result._storage, result._offset = storage, offset
         return result
 
@@ -85,7 +87,9 @@ class CPUType(Type):
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         if spec is input._spec and spec.geometry.is_contiguous:
             return make_tensor(spec, input._handle.copy())
-        return super().copy(op, input, spec)
+        result = make_tensor(spec, allocate(spec))
+        self.copy_(result, input)
+        return result
 
     def full(self, spec: Spec, value: Number) -> Tensor:
         if value is False:  # fresh pages are zero already
@@ -95,9 +99,8 @@ class CPUType(Type):
         return make_tensor(spec, out)
 
     def arange(self, spec: Spec) -> Tensor:
-        return make_tensor(
-            spec, allocate(spec, lambda sizes, dtype: np.arange(*sizes, dtype=dtype))
-        )
+        counted = allocate(spec, lambda *_: np.arange(spec.geometry.numel, dtype=np.int64))
+        return make_tensor(spec, counted.reshape(spec.sizes))
 
     def random(self, kind: Distribution, spec: Spec, generator: Generator, high: int) -> Tensor:
         stream = generator.numpy
@@ -124,8 +127,8 @@ class CPUType(Type):
         return make_tensor(spec, adopt(chosen, spec))
 
     def reduce(self, op: Op, input: Tensor, dims: Ints, spec: Spec) -> Tensor:
-        results = quiet().run(reducer_for(op, input._spec, dims), input._handle)
-        return make_tensor(spec, results.reshape(spec.sizes))
+        reducer = reducer_for(op, input._spec, dims, spec)
+        return make_tensor(spec, quiet().run(reducer, input._handle))
 
     def matmul(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
         kernel = _multiplier(input._spec, spec)
