@@ -25,7 +25,8 @@ myst_enable_extensions = ["colon_fence"]
 myst_heading_anchors = 3
 
 nb_execution_mode = "force"
-nb_execution_raise_on_error = nb_execution_show_tb = nb_merge_streams = True
+nb_execution_show_tb = True  # a cell that fails is a warning, which -W makes an error
+nb_merge_streams = True
 nb_execution_timeout = 180
 nb_render_markdown_format = "myst"
 nb_code_prompt_show, nb_code_prompt_hide = "Show the answer", "Hide the answer"
