@@ -9,7 +9,7 @@ def run_order(result):
 
 
 def count_paths(result):
-    """Return the number of paths from `result` to a leaf, which is how often `eager_backward` would
+    """Return the number of paths from `result` to a leaf, which is how often the eager walk would
     add to a `grad`. It must be quick for a tower of 60 diamonds.
     """
     raise NotImplementedError
