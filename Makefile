@@ -21,7 +21,7 @@ docs: $(VENV)/has-docs
 	$(RUN) sphinx -W --keep-going docs docs/_build/html
 
 tutorials: $(VENV)/has-tutorials
-	$(RUN) notebook tutorials
+	$(VENV)/bin/python tutorials/start.py
 
 lint: $(VENV)/has-lint
 	$(RUN) ruff check

@@ -5,7 +5,8 @@ input. It then has every backend, and one node in the graph.
 """
 
 from minitorch.aten.op import composite
+from minitorch.aten.ops.fusion import fused
 from minitorch.aten.ops.products import linear
 from minitorch.autograd.formula import derivative
 
-__all__ = ["composite", "derivative", "linear"]
+__all__ = ["composite", "derivative", "fused", "linear"]

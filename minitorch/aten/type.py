@@ -213,6 +213,10 @@ class Type:
         """Write ``function(target)`` over the target. ``operands`` are what else it reads."""
         self.copy_(target, function(target))
 
+    def fused_(self, function: Callable[..., None], arguments: Sequence[Any], writes: int) -> None:
+        """Run some arithmetic that writes to the first ``writes`` arguments."""
+        function(*arguments)
+
     def restride_(self, target: Tensor, view: Callable[[Tensor], Tensor]) -> None:
         """Give the target the geometry of ``view(target)``."""
         target._take_data(view(target))

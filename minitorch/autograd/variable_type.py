@@ -161,8 +161,11 @@ class VariableType(Type):
         if type(result) is tuple:
             _record_views(op, result, arguments)
             return result
-        if result._tracked or result is arguments[0]:
-            result = result.detach()  # whatever it was inside, to the caller it is new
+        # Whatever it was inside, to the caller it is a new tensor.
+        if result._tracked or id(result) in map(id, arguments):
+            result = result.detach()
+        else:
+            result._counter = None
         record(op, result, arguments)
         return result
 
@@ -223,6 +226,14 @@ class VariableType(Type):
         for saved in result._link[0].saved_variables().values():
             if saved.output_nr is not None and result._spec.dtype is target._spec.dtype:
                 SavedVariable.__init__(saved, target, True)  # the result now lives in the target
+
+    def fused_(self, function: Callable[..., None], arguments: Sequence[Any], writes: int) -> None:
+        if grad_mode.enabled:  # each of its operators may have to be recorded
+            function(*arguments)
+            return
+        self.base.front.fused_(function, arguments, writes)
+        for target in arguments[:writes]:
+            target.bump_version()
 
     def restride_(self, target: AnyVariable, view: Callable[[Tensor], Tensor]) -> None:
         if needs_history(target):

@@ -46,6 +46,13 @@ def literal_type(value: object) -> TypeMeta:
     )
 
 
+def _literal_types(values: list[Any]) -> list[TypeMeta]:
+    """The distinct types. Unless some integer is large, one value of each class tells them."""
+    samples = dict(zip(map(type, values), values))
+    small = int not in samples or (len(samples) == 1 and max(map(abs, values)) < 2**31)
+    return list(dict.fromkeys(map(literal_type, samples.values() if small else values)))
+
+
 def _names(types: list[TypeMeta]) -> str:
     return " and ".join(str(type_meta_to_scalar_type(meta)) for meta in types)
 
@@ -67,17 +74,20 @@ def read_nested(data: Any, dtype: TypeMeta | None) -> NDArray[Any]:
         container = TensorDataContainer(data)
     except ValueError as error:  # in C++ a ragged list compiles, and then throws
         raise RuntimeError(f"Expected all sub-lists to have the same sizes: {error}") from None
-    if any(isinstance(element, (*BRACES, TypedSequence)) for element in container.elements):
+    if any(
+        issubclass(kind, (*BRACES, TypedSequence)) for kind in set(map(type, container.elements))
+    ):
         raise RuntimeError("Expected all sub-lists to be braced lists, nested to the same depth")
-    types = list(dict.fromkeys(map(literal_type, container.elements)))
+    types = _literal_types(container.elements)
     if len(types) > 1:
         raise RuntimeError(
             f"Expected all elements of the tensor to have the same scalar type, but got "
             f"{_names(types)}. Write them all alike, as in 1.0 for 1."
         )
     dtype = dtype or (types[0] if types else get_default_dtype())
-    for element in set(container.elements):
-        check_fits(element, dtype)
+    if types and dtype is not types[0]:
+        for element in set(container.elements):
+            check_fits(element, dtype)
     return container.to_array(dtype)
 
 
@@ -85,16 +95,23 @@ def read_flat(data: Any) -> NDArray[Any]:
     """``at::tensor``: one dimension, as ``{1}`` can initialise a number, and ``{}`` a zero."""
     if isinstance(data, TypedSequence):
         return data.array.copy()
-    values = []
-    for element in data if isinstance(data, BRACES) else [data]:
-        braced = element if isinstance(element, BRACES) else [element]
-        if len(braced) > 1 or any(isinstance(inner, BRACES) for inner in braced):
-            raise TypeError("at::tensor takes a flat list. For nested lists, call torch.tensor().")
-        values.append(braced[0] if braced else _ZERO)
-    types = list(dict.fromkeys(literal_type(value) for value in values if value is not _ZERO))
+    values = written = list(data) if isinstance(data, BRACES) else [data]
+    if any(issubclass(kind, BRACES) for kind in set(map(type, values))):
+        values = [_unbraced(value) for value in values]
+        written = [value for value in values if value is not _ZERO]
+    types = _literal_types(written)
     if len(types) != 1:
         raise TypeError(
             f"the call of at::tensor is ambiguous: its elements must be of one type, but there is "
             f"{_names(types) or 'none'}. Write them all alike, or pass a std.vector."
         )
-    return read_nested([types[0].numpy.type(0) if v is _ZERO else v for v in values], types[0])
+    if len(written) < len(values):
+        values = [types[0].numpy.type(0) if value is _ZERO else value for value in values]
+    return TensorDataContainer(values).to_array(types[0])
+
+
+def _unbraced(element: Any) -> Any:
+    braced = element if isinstance(element, BRACES) else [element]
+    if len(braced) > 1 or any(isinstance(inner, BRACES) for inner in braced):
+        raise TypeError("at::tensor takes a flat list. For nested lists, call torch.tensor().")
+    return braced[0] if braced else _ZERO

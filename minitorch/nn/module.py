@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import minitorch
 from minitorch import Tensor
-from minitorch.autograd.hooks import RemovableHandle
+from minitorch.autograd import RemovableHandle
 from minitorch.nn.parameter import Parameter
 
 T = TypeVar("T")

@@ -5,6 +5,7 @@ from typing import Any
 
 import minitorch
 from minitorch import Tensor
+from minitorch.library import fused
 from minitorch.optim.optimizer import Group, Optimizer, Params, State
 
 
@@ -53,16 +54,28 @@ class Adam(Optimizer):
             zeros = minitorch.zeros_like(parameter)
             state.update(step=0, exp_avg=zeros, exp_avg_sq=zeros.clone())
         step = state["step"] = state["step"] + 1
-        mean = state["exp_avg"].mul_(beta1).add_(grad * (1 - beta1))
-        square = state["exp_avg_sq"].mul_(beta2).add_((grad * (1 - beta2)).mul_(grad))
+        mean, square = state["exp_avg"], state["exp_avg_sq"]
+        _average(mean, square, grad, beta1, beta2)
         if group["amsgrad"]:
             square = minitorch.maximum(square, state.get("max_exp_avg_sq", square))
             state["max_exp_avg_sq"] = square
         # Both averages began at zero, so they are too small by these factors. Correcting the
         # numbers, and not the tensors, saves two passes over memory.
         mean_bias, root_bias = 1 - beta1**step, math.sqrt(1 - beta2**step)
-        root = square.sqrt().add_(group["eps"] * root_bias)
-        parameter.add_((mean / root).mul_(-lr * root_bias / mean_bias))
+        _descend(parameter, mean, square, group["eps"] * root_bias, lr * root_bias / mean_bias)
+
+
+@fused(writes=2)
+def _average(mean: Tensor, square: Tensor, grad: Tensor, beta1: float, beta2: float) -> None:
+    mean *= beta1
+    mean += grad * (1 - beta1)
+    square *= beta2
+    square += grad * (1 - beta2) * grad
+
+
+@fused(writes=1)
+def _descend(parameter: Tensor, mean: Tensor, square: Tensor, eps: float, lr: float) -> None:
+    parameter -= mean / (square**0.5 + eps) * lr
 
 
 class AdamW(Adam):

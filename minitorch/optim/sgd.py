@@ -1,6 +1,7 @@
 """Stochastic gradient descent. Upstream: ``torch/optim/sgd.py``."""
 
-from minitorch import Tensor
+from minitorch import Tensor, zeros_like
+from minitorch.library import fused
 from minitorch.optim.optimizer import Group, Optimizer, Params, State
 
 
@@ -36,13 +37,29 @@ class SGD(Optimizer):
     def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
         if group["weight_decay"]:
             grad = parameter * group["weight_decay"] + grad
-        if momentum := group["momentum"]:
-            if grad.is_sparse:  # a sum of coalesced tensors is coalesced, and so cannot pile up
-                grad = grad.coalesce()
-            velocity = state.get("momentum_buffer")
-            if velocity is None:
-                velocity = state["momentum_buffer"] = grad.clone()
-            else:
-                velocity.mul_(momentum).add_(grad, alpha=1 - group["dampening"])
-            grad = grad + velocity * momentum if group["nesterov"] else velocity
-        parameter.add_(grad * -group["lr"])
+        if not group["momentum"]:
+            parameter -= grad * group["lr"]
+            return
+        if grad.is_sparse:  # a sum of coalesced tensors is coalesced, and so cannot pile up
+            grad = grad.coalesce()
+        velocity, dampening = state.get("momentum_buffer"), group["dampening"]
+        if velocity is None:  # the first gradient counts in full
+            velocity = state["momentum_buffer"] = zeros_like(grad)
+            dampening = 0
+        options = group["lr"], group["momentum"], dampening, group["nesterov"]
+        _coast(parameter, velocity, grad, *options)
+
+
+@fused(writes=2)
+def _coast(
+    parameter: Tensor,
+    velocity: Tensor,
+    grad: Tensor,
+    lr: float,
+    momentum: float,
+    dampening: float,
+    nesterov: bool,
+) -> None:
+    velocity *= momentum
+    velocity += grad * (1 - dampening) if dampening else grad
+    parameter -= (grad + velocity * momentum if nesterov else velocity) * lr

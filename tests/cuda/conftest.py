@@ -9,10 +9,7 @@ import minitorch
 
 
 @pytest.fixture(autouse=True, scope="session")
-def cuda_device(pytestconfig):
-    # Not the user's own cache, but one that xdist's workers and the next run share.
-    if "MINITORCH_KERNEL_CACHE" not in os.environ:
-        os.environ["MINITORCH_KERNEL_CACHE"] = str(pytestconfig.cache.mkdir("kernels"))
+def cuda_device():
     if not minitorch.cuda.is_available():
         if "STANDIN_CUDA_HOME" in os.environ:
             minitorch.cuda.get_device_name()  # raises the reason: this run is meant for PyCUDA

@@ -90,8 +90,7 @@ def test_conversions(target):
     numbers = torch.tensor([0.0, 1.0, -1.0, 0.4, 2.5, -3.7, 100.3, 127.0], dtype=torch.float64)
     for source in DTYPES:
         values = lengthened((numbers * (1 + 2j) if source.is_complex else numbers).to(source))
-        wide = values.float() if source is torch.bfloat16 else values  # as PyTorch converts it
-        assert_matches(values.cuda().to(target, copy=True), wide.to(target))
+        assert_matches(values.cuda().to(target, copy=True), values.to(target))
 
 
 @each("dtype", [torch.float16, torch.bfloat16])

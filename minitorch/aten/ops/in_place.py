@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 from minitorch.aten.op import Op
-from minitorch.aten.ops.elementwise import Kind, binary, convert, kind_of, plan
+from minitorch.aten.ops.elementwise import Kind, binary, convert, plan
 from minitorch.aten.spec import Spec, check_same_kind, host_spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
@@ -96,7 +96,8 @@ def in_place(
 
 def binary_(op: Op, target: Tensor, other: Any) -> Tensor:
     """``binary`` with no temporary, where the kernel can write straight into the target."""
-    type, other_as = _plan_binary_(op, target._spec, kind_of(other))
+    kind = other._spec if isinstance(other, TensorImpl) else other.__class__
+    type, other_as = _plan_binary_(op, target._spec, kind)
     if target._storage is not None:
         check_writable(target, other)
     if type is None:

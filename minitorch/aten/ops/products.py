@@ -29,7 +29,8 @@ MM = Op("matmul", BINARY, node_name="MmBackward0")
 BMM = Op("matmul", BINARY, node_name="BmmBackward0")
 
 
-def _multiply(op: Op, input: Tensor, other: Tensor) -> Tensor:
+def multiply(op: Op, input: Tensor, other: Tensor) -> Tensor:
+    """The primitive, whose operands have at least two dimensions."""
     spec = _plan(input._spec, other._spec)
     return spec.type.front.matmul(op, input, other, spec)
 
@@ -68,7 +69,7 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
         raise NotANumberError("matmul takes two tensors")
     left, right = input._spec.sizes, other._spec.sizes
     if len(left) == 2 == len(right):
-        return _multiply(MM, input, other)
+        return multiply(MM, input, other)
     if not left or not right:
         raise RuntimeError("both arguments to matmul need to be at least 1D. To scale, use `*`.")
     if len(right) == 1:
@@ -77,16 +78,16 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
         return unsafe_view(matmul(input, other.unsqueeze(1)), left[:-1])
     if len(right) == 2:  # one tall product is faster than a batch of short ones
         rows = input.reshape(prod(left[:-1]), left[-1])
-        return unsafe_view(_multiply(MM, rows, other), (*left[:-1], right[1]))
+        return unsafe_view(multiply(MM, rows, other), (*left[:-1], right[1]))
     if len(left) == 1:
-        return unsafe_view(_multiply(BMM, input.unsqueeze(0), other), (*right[:-2], right[-1]))
-    return _multiply(BMM, input, other)
+        return unsafe_view(multiply(BMM, input.unsqueeze(0), other), (*right[:-2], right[-1]))
+    return multiply(BMM, input, other)
 
 
 def mm(input: Tensor, mat2: Tensor) -> Tensor:
     """The product of two matrices."""
     _check_dims("mm", input, mat2, 2, 2)
-    return _multiply(MM, input, mat2)
+    return multiply(MM, input, mat2)
 
 
 def bmm(input: Tensor, mat2: Tensor) -> Tensor:
@@ -94,7 +95,7 @@ def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     _check_dims("bmm", input, mat2, 3, 3)
     if input._spec.sizes[0] != mat2._spec.sizes[0]:
         raise RuntimeError(f"bmm got batches of {len(input)} and {len(mat2)}. matmul() broadcasts.")
-    return _multiply(BMM, input, mat2)
+    return multiply(BMM, input, mat2)
 
 
 def mv(input: Tensor, vec: Tensor) -> Tensor:
@@ -111,7 +112,7 @@ def dot(input: Tensor, tensor: Tensor) -> Tensor:
 
 @composite("dot")
 def _dot(input: Tensor, other: Tensor) -> Tensor:
-    return unsafe_view(_multiply(MM, input.unsqueeze(0), other.unsqueeze(1)), ())
+    return unsafe_view(multiply(MM, input.unsqueeze(0), other.unsqueeze(1)), ())
 
 
 def outer(input: Tensor, vec2: Tensor) -> Tensor:
@@ -154,7 +155,7 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 @composite("linear", "AddmmBackward0")
 def _linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    product = _multiply(MM, input, weight.t())
+    product = multiply(MM, input, weight.t())
     if bias is None:
         return product
     _check_addend(bias._spec, product._spec)

@@ -146,8 +146,9 @@ def log_softmax(input: Tensor, dim: int, dtype: DtypeLike | None = None) -> Tens
 
 def _below_peak(input: Tensor, dim: int) -> Tensor:
     """Subtracting the greatest value changes no softmax, and keeps ``exp`` from overflowing."""
-    wide = _wide(input).contiguous()
-    return binary(SUB, wide, reduce(AMAX, wide, dim, True) if wide._spec.geometry.numel else 0)
+    if input._spec.dtype.itemsize == 2 or not input._spec.geometry.is_contiguous:
+        input = _wide(input).contiguous()
+    return binary(SUB, input, reduce(AMAX, input, dim, True) if input._spec.geometry.numel else 0)
 
 
 @composite("softmax")

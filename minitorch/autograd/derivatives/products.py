@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from minitorch.aten.ops import sparse
 from minitorch.aten.ops.indexing import take
+from minitorch.aten.ops.products import MM, multiply
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import derivative
 
 
 @derivative("matmul")
 def matmul_input(grad: Tensor, other: Tensor) -> Tensor:
-    return grad.matmul(other.transpose(-2, -1).conj())
+    return multiply(MM, grad, other.transpose(-2, -1).conj())
 
 
 @derivative("matmul sparse_mm", "other")
 def matmul_other(grad: Tensor, input: Tensor) -> Tensor:
-    return input.transpose(-2, -1).conj().matmul(grad)
+    return multiply(MM, input.transpose(-2, -1).conj(), grad)
 
 
 @derivative("dot")
@@ -30,12 +31,12 @@ def dot_other(grad: Tensor, input: Tensor) -> Tensor:
 
 @derivative("linear")
 def linear_input(grad: Tensor, weight: Tensor) -> Tensor:
-    return grad.matmul(weight.conj())
+    return multiply(MM, grad, weight.conj())
 
 
 @derivative("linear", "weight")
 def linear_weight(grad: Tensor, input: Tensor) -> Tensor:
-    return grad.t().matmul(input.conj())
+    return multiply(MM, grad.t(), input.conj())
 
 
 # A sparse tensor's gradient has values only where the tensor has.

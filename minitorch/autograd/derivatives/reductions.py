@@ -6,7 +6,7 @@ import math
 
 from minitorch.aten.ops.conversion import CLONE
 from minitorch.aten.ops.rearranging import cat
-from minitorch.aten.ops.reductions import count
+from minitorch.aten.ops.reductions import SUM, count, reduce
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.derivatives.pointwise import direction
@@ -87,9 +87,9 @@ def logsumexp(grad: Tensor, input: Tensor, dims: Ints, result: Tensor) -> Tensor
 
 @derivative("softmax")
 def softmax(grad: Tensor, dim: int, result: Tensor) -> Tensor:
-    return result * (grad - (grad * result).sum(dim, True))
+    return result * (grad - reduce(SUM, grad * result, dim, True))
 
 
 @derivative("log_softmax")
 def log_softmax(grad: Tensor, dim: int, result: Tensor) -> Tensor:
-    return grad - result.exp() * grad.sum(dim, True)
+    return grad - result.exp() * reduce(SUM, grad, dim, True)

@@ -7,7 +7,7 @@ Upstream: the generated ``CPUType.cpp`` of 1.1.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +24,7 @@ from minitorch.backends.cpu.parallel import GRAIN
 from minitorch.backends.cpu.pointwise import (
     Kernel,
     allocating,
+    as_arrays,
     in_float32,
     kernel_for,
     maker_for,
@@ -37,7 +38,7 @@ from minitorch.core.device import CPU, Device
 from minitorch.core.geometry import Ints
 from minitorch.core.promotion import Number, accumulation_dtype
 from minitorch.core.quiet import quiet
-from minitorch.core.type_meta import Category, int64
+from minitorch.core.type_meta import Category, bfloat16, int64
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -82,6 +83,8 @@ class CPUType(Type):
         else:
             drops_imag = origin.is_complex and Category.BOOL < to.category < Category.COMPLEX
             values = source._handle.real if drops_imag else source._handle
+            if origin is bfloat16:  # its own conversions to integers do not wrap around
+                values = values.astype(np.float32)
             quiet().run(target._handle.__setitem__, ..., values)
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
@@ -121,6 +124,9 @@ class CPUType(Type):
 
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
         quiet().run(kernel_for(op, target._spec), target._handle, other._handle, target._handle)
+
+    def fused_(self, function: Callable[..., None], arguments: Sequence[Any], writes: int) -> None:
+        quiet().run(function, *(as_arrays(arguments) or arguments))
 
     def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
         chosen = select(condition._handle, input._handle, other._handle)

@@ -30,9 +30,9 @@ def cross_entropy(
     """
     if not 0 <= label_smoothing <= 1:
         raise RuntimeError(f"label_smoothing must be between 0 and 1, but got {label_smoothing}")
-    plain = weight is None and ignore_index < 0 and reduction == "mean" and not label_smoothing
-    if plain and input.dim() == 2 and (loss := _usual_cross_entropy(input, target)) is not None:
-        return loss
+    if not label_smoothing and _is_usual(input, target, weight, ignore_index, reduction):
+        rows = minitorch.arange(len(target), device=input.device)
+        return _cross_entropy(input, input.detach().log_softmax(1), rows, target)
     dim = _class_dim(input, weight)
     log_probs = input.log_softmax(dim)
     if target.shape != input.shape:
@@ -47,27 +47,30 @@ def cross_entropy(
     return reduced(-_sum_over_classes(log_probs * target, dim, weight), reduction)
 
 
-def _usual_cross_entropy(input: Tensor, target: Tensor) -> Tensor | None:
-    """The case in nearly every training loop, as one node. None unless each row names a class."""
-    rows, classes = input.shape
-    if target.shape != (rows,) or target.dtype is not minitorch.int64:
-        return None
-    chosen = target.unsqueeze(1) == minitorch.arange(classes, device=input.device)
-    log_probs = input.detach().log_softmax(1)
-    picked = log_probs.masked_select(chosen)
-    return _cross_entropy(input, log_probs, chosen, picked) if len(picked) == rows else None
+def _is_usual(
+    input: Tensor, target: Tensor, weight: Tensor | None, ignore_index: int, reduction: str
+) -> bool:
+    """The case in nearly every training loop: the plain mean, and each row names a class."""
+    plain = weight is None and ignore_index < 0 and reduction == "mean"
+    if not plain or input.dim() != 2 or target.dtype is not minitorch.int64:
+        return False
+    fits = target.dim() == 1 and 0 < len(target) == len(input) and target.device == input.device
+    return fits and target.amin().item() >= 0
 
 
 @composite("cross_entropy")
-def _cross_entropy(input: Tensor, log_probs: Tensor, chosen: Tensor, picked: Tensor) -> Tensor:
-    return picked.sum().div_(-len(picked))
+def _cross_entropy(input: Tensor, log_probs: Tensor, rows: Tensor, target: Tensor) -> Tensor:
+    return log_probs[rows, target].sum().div_(-len(rows))
 
 
 @derivative("cross_entropy")
-def _cross_entropy_input(grad: Tensor, input: Tensor, log_probs: Tensor, chosen: Tensor) -> Tensor:
+def _cross_entropy_input(
+    grad: Tensor, input: Tensor, log_probs: Tensor, rows: Tensor, target: Tensor
+) -> Tensor:
     """What was predicted, minus what was true. Only ``input`` has a history to differentiate."""
-    predicted = input.softmax(1).clone() if minitorch.is_grad_enabled() else log_probs.exp()
-    return predicted.sub_(chosen.to(predicted.dtype)).mul_(grad / len(chosen))
+    predicted = input.softmax(1) if minitorch.is_grad_enabled() else log_probs.exp()
+    share = grad / len(rows)
+    return (predicted * share).index_put_((rows, target), -share, accumulate=True)
 
 
 @floating
@@ -80,6 +83,8 @@ def nll_loss(
     reduction: str = "mean",
 ) -> Tensor:
     """Minus the log-probability of each target class. The mean is weighted as the losses are."""
+    if _is_usual(input, target, weight, ignore_index, reduction):
+        return -input[minitorch.arange(len(target), device=input.device), target].mean()
     return _class_loss(input, _class_dim(input, weight), target, weight, ignore_index, reduction, 0)
 
 

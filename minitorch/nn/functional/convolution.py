@@ -82,10 +82,10 @@ def _check_operands(
         )
 
 
-def _matrices(tensor: Tensor, groups: int, row_dims: int = 1) -> Tensor:
-    """One matrix for each group. The first ``row_dims`` dimensions become the groups' rows."""
-    shape = tensor.shape
-    return tensor.reshape(groups, prod(shape[:row_dims]) // groups, prod(shape[row_dims:]))
+def _matrices(tensor: Tensor, groups: int) -> Tensor:
+    """One matrix for each group. The first dimension becomes the groups' rows."""
+    rows, *others = tensor.shape
+    return tensor.reshape(groups, rows // groups, prod(others))
 
 
 def _columns(input: Tensor, axes: Axes, groups: int) -> Tensor:
@@ -93,7 +93,10 @@ def _columns(input: Tensor, axes: Axes, groups: int) -> Tensor:
     (batch, channels, _, _), (y, x) = input.shape, axes
     padded = input.new_zeros(channels, y.padded, x.padded, batch)
     padded[:, y.inside, x.inside].copy_(input.permute(1, 2, 3, 0))
-    return _matrices(windows(padded, axes, 1).permute(2, 0, 1, 3, 4, 5), groups, 3)
+    columns = windows(padded, axes, 1).permute(2, 0, 1, 3, 4, 5)
+    return columns.reshape(
+        groups, channels // groups * y.kernel * x.kernel, y.stops * x.stops * batch
+    )
 
 
 @composite("convolution")

@@ -4,14 +4,14 @@ Upstream: ``native/DilatedMaxPool2d.cpp`` and ``AveragePool2d.cpp``.
 """
 
 import math
-from itertools import repeat
 
 import minitorch
-from minitorch import Tensor
+from minitorch import Device, Tensor
 from minitorch.library import composite, derivative
 from minitorch.nn.functional.arguments import rounds_once
 from minitorch.nn.functional.windows import (
     Axes,
+    Axis,
     IntOrInts,
     add_to_windows,
     axis,
@@ -73,20 +73,22 @@ def max_pool2d(
     if padded is not input:  # the padding ties with a true -inf, but must not win
         real = _padded(input.new_ones(input.shape, dtype=minitorch.bool), axes, False)
         hits &= _windows(real, axes)
-    places = _windows(
-        minitorch.arange(padded.numel(), device=input.device).view(padded.shape), axes
-    )
-    winners = _first(hits, places)
+    # Within a window, the first hit is the one that lies furthest before the window's last cell.
+    (y, x), cells = axes, minitorch.arange(padded.numel(), device=input.device)
+    places = _windows(cells.view(padded.shape), axes)
+    leads = _leads(y, x, padded.dim(), input.device)
+    winners = places[-1, -1] - hits.int().mul_(leads).amax((0, 1))
     if (spoiled := maxima.isnan()).any():  # as upstream, the last NaN wins
         winners = (places * values.isnan()).amax((0, 1)).where(spoiled, winners)
     return _max_pool(padded, maxima, winners, padded.shape)
 
 
-def _first(hits: Tensor, places: Tensor) -> Tensor:
-    """The place of each window's first hit: the one that leads the window's last cell by most."""
-    one_window = places[(slice(None), slice(None), *repeat(slice(1), places.dim() - 2))]
-    leads = (one_window[-1, -1] - one_window).int()
-    return places[-1, -1] - hits.int().mul_(leads).amax((0, 1))
+def _leads(y: Axis, x: Axis, dims: int, device: Device) -> Tensor:
+    """How many cells before its window's last each place in a window is."""
+    rows = [row * y.dilation * x.padded for row in reversed(range(y.kernel))]
+    leads = [[row + column * x.dilation for column in reversed(range(x.kernel))] for row in rows]
+    tensor = minitorch.tensor(leads, dtype=minitorch.int32, device=device)
+    return tensor.view(y.kernel, x.kernel, *[1] * dims)
 
 
 @composite("max_pool2d", "MaxPool2DWithIndicesBackward0")
@@ -98,7 +100,7 @@ def _max_pool(input: Tensor, maxima: Tensor, winners: Tensor, shape: tuple[int, 
 @derivative("max_pool2d")
 def _max_pool_input(grad: Tensor, winners: Tensor, shape: tuple[int, ...]) -> Tensor:
     cells = grad.new_zeros(math.prod(shape))
-    return cells.index_add_(0, winners.flatten(), grad.flatten()).view(shape)
+    return cells.index_put_((winners,), grad, accumulate=True).view(shape)
 
 
 @rounds_once
