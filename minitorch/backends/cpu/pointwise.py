@@ -215,9 +215,9 @@ def kernel_for(op: Op, result: Spec) -> Kernel:
     """Choose by the scalar type, as ``AT_DISPATCH`` does, and by the size."""
     if op.name not in KERNELS:
         raise UnsupportedError(f"the CPU has no kernel for {op.name}: add a row to KERNELS")
+    if result.dtype.category <= Category.INTEGER and op.name in _INTEGRAL:
+        return _INTEGRAL[op.name]  # on one thread, so that a refusal comes before any write
     kernel = KERNELS[op.name]
-    if result.dtype.category <= Category.INTEGER:
-        kernel = _INTEGRAL.get(op.name, kernel)
     if accumulation_dtype(result.dtype) is not result.dtype:
         kernel = in_float32(kernel)
     return _threaded(kernel) if result.geometry.numel >= 2 * GRAIN else kernel

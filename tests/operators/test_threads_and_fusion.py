@@ -1,0 +1,87 @@
+import multiprocessing
+import sys
+
+import pytest
+
+import minitorch as torch
+from minitorch.backends.cpu.parallel import GRAIN, parallel_for
+from minitorch.library import fused
+
+
+@pytest.fixture
+def three_threads():
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    yield
+    torch.set_num_threads(before)
+
+
+@pytest.mark.parametrize(("grains", "lengths"), [(1, [10]), (2, [5, 5]), (9, [3, 3, 4])])
+def test_a_job_is_split_by_its_size(three_threads, grains, lengths):
+    parts = []
+    parallel_for(10, grains * GRAIN, lambda part: parts.append(range(10)[part]))
+    parts.sort(key=min)
+    assert [len(part) for part in parts] == lengths
+    assert [i for part in parts for i in part] == list(range(10))
+
+
+def test_an_error_in_another_thread_reaches_the_caller(three_threads):
+    divisor = torch.ones(3 * GRAIN, dtype=torch.int32)
+    divisor[-1] = 0
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        divisor // divisor
+
+
+def test_a_refused_division_in_place_changes_nothing(three_threads):
+    x, divisor = torch.full((3 * GRAIN,), 6), torch.full((3 * GRAIN,), 2)
+    divisor[-1] = 0
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        x.div_(divisor, rounding_mode="floor")
+    assert (x == 6).all()
+
+
+def test_threads_raise_no_numpy_warning(three_threads):
+    assert (1 / torch.zeros(3 * GRAIN)).isinf().all()
+
+
+def add_large():
+    assert (torch.ones(3 * GRAIN) + 1).amin() == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+def test_a_forked_process_has_threads_of_its_own(three_threads):
+    add_large()
+    child = multiprocessing.get_context("fork").Process(target=add_large, daemon=True)
+    child.start()
+    child.join(30)
+    assert child.exitcode == 0
+
+
+def test_the_count_of_threads_must_be_positive():
+    with pytest.raises(RuntimeError, match="positive"):
+        torch.set_num_threads(0)
+
+
+def blend(target, other, weight):
+    target *= 1 - weight
+    target += other * weight
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.bfloat16, torch.complex64])
+@pytest.mark.parametrize("other_shape", [(2, 3), (3,)])
+def test_fusing_changes_no_result_and_declares_its_write(dtype, other_shape):
+    target, other = torch.randn(2, 3, dtype=dtype), torch.randn(other_shape, dtype=dtype)
+    expected = target.clone()
+    blend(expected, other, 0.3)
+    with torch.no_grad():
+        fused(writes=1)(blend)(target, other, 0.3)
+    assert target.equal(expected)
+    assert target._version > 0 == other._version
+
+
+def test_fused_arithmetic_is_recorded():
+    other, target = torch.ones(2, requires_grad=True), torch.zeros(2)
+    fused(writes=1)(blend)(target, other, 0.25)
+    target.sum().backward()
+    assert other.grad.tolist() == [0.25, 0.25]
