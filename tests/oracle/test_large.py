@@ -37,7 +37,7 @@ SUMS = {
     "index_add of columns": lambda a, i: a.index_add(1, i[0].abs(), a),
     "erf": lambda a, i: (a / 3).erf(),
 }
-shapes = pytest.mark.parametrize("shape", [(70, 90), (302, 2100)], ids=str)
+shapes = pytest.mark.parametrize("shape", [(70, 90), (502, 2100)], ids=str)
 transposed = pytest.mark.parametrize("transposed", [False, True])
 
 
@@ -77,6 +77,6 @@ def test_rounded(name, dtype, transposed, shape):
 def test_relu_stops_an_infinite_gradient():
     gradients = []
     for library in (minitorch, torch):
-        a, b, _ = operands(library, (302, 2100), "float32", False, True)
+        a, b, _ = operands(library, (502, 2100), "float32", False, True)
         gradients += library.autograd.grad(b.requires_grad_().relu(), b, a)
     np.testing.assert_array_equal(*(gradient.numpy() for gradient in gradients))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 #: Waking a thread takes about as long as adding this many elements.
-GRAIN = 2**18
+GRAIN = 2**19
 
 _threads = os.cpu_count() or 1
 
