@@ -45,7 +45,8 @@ class iinfo:
 
 
 @cached
-def _bounds(dtype: TypeMeta) -> tuple[float, float]:
+def bounds(dtype: TypeMeta) -> tuple[float, float]:
+    """The least and the greatest finite value."""
     info = iinfo(dtype) if dtype.category is Category.INTEGER else finfo(dtype)
     return info.min, info.max
 
@@ -55,7 +56,7 @@ def check_fits(value: Number, dtype: TypeMeta) -> None:
     kind = number_dtype(type(value))
     if value in (0, 1) or dtype.category <= Category.BOOL:
         return
-    low, high = _bounds(dtype)
+    low, high = bounds(dtype)
     if low == 0 and kind.category is Category.INTEGER:
         low = -high  # as in C, -1 is a way to write 255
     real = value.real.item() if isinstance(value, np.generic) else value.real
@@ -70,7 +71,7 @@ def as_element(value: Number, dtype: TypeMeta) -> Number:
         whole = int(value.real)
         if not -(2**63) <= whole < 2**64:
             raise OverflowError(f"the integer {whole} does not fit in 64 bits")
-        low, high = _bounds(dtype)
+        low, high = bounds(dtype)
         return (whole - low) % (high - low + 1) + low
     if dtype.category is Category.BOOL:
         return bool(value)

@@ -25,7 +25,7 @@ from minitorch.aten.ops.rearranging import complex
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
-from minitorch.core.limits import check_fits, finfo
+from minitorch.core.limits import bounds, check_fits
 from minitorch.core.type_meta import bool_
 
 if TYPE_CHECKING:
@@ -78,12 +78,12 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
 
 def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
     """Raise each element to at least ``min``, then lower it to at most ``max``."""
-    bounds = [bound for bound in (min, max) if bound is not None]
-    if not bounds:
+    limits = [bound for bound in (min, max) if bound is not None]
+    if not limits:
         raise RuntimeError("clamp: at least one of 'min' or 'max' must not be None")
-    dtype = common_dtype(input._spec, *map(kind_of, bounds))
+    dtype = common_dtype(input._spec, *map(kind_of, limits))
     check_dtype("clamp", dtype, ORDERED)
-    for bound in bounds:
+    for bound in limits:
         if not isinstance(bound, TensorImpl):
             check_fits(bound, dtype)
     return _clamp(input.to(dtype), min, max)
@@ -113,7 +113,7 @@ def nan_to_num(
         return complex(*(nan_to_num(x, nan, posinf, neginf) for x in (input.real, input.imag)))
     if not input.dtype.is_floating_point:
         return input.clone()
-    largest = finfo(input.dtype).max
+    largest = bounds(input.dtype)[1]
     result = keep_where(input, input == input, nan or 0.0)
     result = keep_where(result, input != math.inf, largest if posinf is None else posinf)
     return keep_where(result, input != -math.inf, -largest if neginf is None else neginf)

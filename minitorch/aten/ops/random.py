@@ -13,7 +13,7 @@ from minitorch.aten.op import FLOATING, INEXACT, ORDERED, check_dtype
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Distribution
-from minitorch.core.limits import check_fits, finfo
+from minitorch.core.limits import bounds, check_fits, finfo
 from minitorch.core.promotion import accumulation_dtype
 from minitorch.core.type_meta import bool_, float32, float64, int64
 
@@ -73,7 +73,7 @@ def uniform_(
         uniform_(self.view_as_real(), from_, to, generator=generator)
         return self
     drawn = uniform(self._spec, generator)
-    if not 0 <= to - from_ <= finfo(self.dtype).max:
+    if not 0 <= to - from_ <= bounds(self.dtype)[1]:
         raise RuntimeError(f"uniform_ needs from <= to within {self.dtype}, got {from_} and {to}")
     drawn = drawn * (to - from_) + from_
     return self.copy_(drawn.where(drawn < to, from_))  # a few are rounded up to the bound

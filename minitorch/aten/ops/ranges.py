@@ -54,9 +54,9 @@ def linspace(spec: Spec, start: complex, end: complex) -> Tensor:
     if spec.dtype.category is Category.INTEGER:
         start, end = int(start.real), int(end.real)
     (steps,) = spec.sizes
-    counted = positions(spec, steps)
-    wide, step = counted.to(complex128 if spec.dtype.is_complex else float64), end - start
-    step /= max(steps - 1, 1)
+    wide = positions(spec, steps).to(complex128 if spec.dtype.is_complex else float64)
     # Each half counts from its own end, so that both ends are exact.
-    rising, falling = wide * step + start, end - (steps - 1 - wide) * step
-    return rising.where(counted < max(steps // 2, 1), falling).to(spec.dtype)
+    half, step = max(steps // 2, 1), (end - start) / max(steps - 1, 1)
+    wide[:half].mul_(step).add_(start)
+    wide[half:].sub_(steps - 1).mul_(step).add_(end)
+    return wide.to(spec.dtype, copy=True)

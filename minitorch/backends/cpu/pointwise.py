@@ -59,7 +59,7 @@ def _erf(x: Array, out: Out = None) -> Any:
         series += coefficient
         series *= square
     series += _ERF[-1]
-    return np.tanh(np.multiply(series, x, series), out)
+    return np.tanh(np.multiply(series, x, series), x if out is None else out)
 
 
 def _maximum(a: Array, b: Array, out: Out = None) -> Any:

@@ -29,12 +29,25 @@ def _leaky_relu(input: Tensor, slope: float) -> Tensor:
 def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     """``input`` times the chance that a normal variable is below it, exactly or by ``"tanh"``."""
     if approximate == "none":
-        signed = (input * math.sqrt(0.5)).erf()
-    elif approximate == "tanh":
-        signed = ((input + input**3 * 0.044715) * math.sqrt(2 / math.pi)).tanh()
-    else:
+        return _gelu(input)
+    if approximate != "tanh":
         raise RuntimeError(f"approximate must be 'none' or 'tanh', not {approximate!r}")
-    return input * 0.5 * (signed + 1)
+    return input * 0.5 * (((input + input**3 * 0.044715) * math.sqrt(2 / math.pi)).tanh() + 1)
+
+
+def _normal_cdf(input: Tensor) -> Tensor:
+    return (input * math.sqrt(0.5)).erf().add_(1).mul_(0.5)
+
+
+@composite("gelu")
+def _gelu(input: Tensor) -> Tensor:
+    return _normal_cdf(input).mul_(input)
+
+
+@derivative("gelu")
+def _gelu_input(grad: Tensor, input: Tensor) -> Tensor:
+    density = (input * input).mul_(-0.5).exp() / math.sqrt(2 * math.pi)
+    return _normal_cdf(input).add_(density.mul_(input)).mul_(grad)
 
 
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
