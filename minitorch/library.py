@@ -2,6 +2,9 @@
 
 Write the operator as a composition, mark it with ``composite``, and give a ``derivative`` for each
 input. It then has every backend, and one node in the graph.
+
+``fused`` makes several in-place steps one call, as the optimizers do. ``linear`` is the operator
+behind ``nn.functional.linear``, which is here so that ``nn`` needs only public names.
 """
 
 from minitorch.aten.op import composite

@@ -153,10 +153,15 @@ def _lookup(args: argparse.Namespace) -> int:
     if os.path.isfile(message):
         return search.lookup(search.decode(Path(message).read_bytes()))
     if message not in ("", "-"):
+        if len(message.split()) == 1:  # every message has several words
+            raise UsageError(f"there is no file {message}: name a log, or give the whole error")
         return search.lookup(message)
     if sys.stdin.isatty():
         print("Paste the error, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", file=sys.stderr)
-    return search.lookup(search.decode(sys.stdin.buffer.read()))
+    log = search.decode(sys.stdin.buffer.read())
+    if not log.strip():
+        raise UsageError("the input is empty. A compiler writes to standard error, so add 2>&1")
+    return search.lookup(log)
 
 
 def _starter(args: argparse.Namespace) -> int:

@@ -166,3 +166,11 @@ def test_the_command_reads_a_named_file_and_prints_to_an_ascii_terminal(tmp_path
     ascii_only = dict(os.environ, PYTHONIOENCODING="ascii")
     output = subprocess.run(command, env=ascii_only, capture_output=True, check=True).stdout
     assert b"line 3 " in output
+
+
+@pytest.mark.parametrize(("words", "advice"), [(["no-such.log"], b"no file"), ([], b"2>&1")])
+def test_a_missing_log_gets_no_verdict(words, advice):
+    command = [sys.executable, "-m", "minitorch_conformance", "lookup", *words]
+    done = subprocess.run(command, input=b"\n", capture_output=True)
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert advice in done.stderr

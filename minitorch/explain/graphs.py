@@ -54,9 +54,8 @@ class Graph:
     def __repr__(self) -> str:
         def row(box: Box) -> list[Cell]:
             targets = " ".join(f"#{len(self.nodes) - place}" for place in box.targets)
-            return [
-                *map(Cell, (box.lines[0], targets and f"-> {targets}", "; ".join(box.lines[1:])))
-            ]
+            title, *facts = box.lines
+            return [Cell(title), Cell(targets and f"-> {targets}"), Cell("; ".join(facts))]
 
         return tables.as_text(map(row, self._boxes))
 

@@ -202,6 +202,9 @@ def _call_of(layer: str, name: str, code: CodeType) -> Call:
 def _outcome(layer: str, primitive: str, args: tuple[Any, ...], result: Any) -> str:
     if layer == "backend":
         return f"gives {tables.kind_of(result)}" if isinstance(result, Tensor) else ""
+    if primitive == "fused_":
+        _, arguments, writes = args
+        return ", ".join(f"version {target.current_version()}" for target in arguments[:writes])
     notes = []
     if primitive.endswith("_"):
         result = next(x for x in args if isinstance(x, Variable))

@@ -45,7 +45,7 @@ class _Numbered(Module):
 
     def insert(self, index: int, module: Module) -> None:
         """Add a module before a position."""
-        *modules, last = self.append(module)
+        *modules, last = self.append(module)  # which refuses a non-module before anything moves
         modules.insert(index, last)
         self._renumber(modules)
 

@@ -33,7 +33,7 @@ class _Weighted(Module):
     def reset_parameters(self) -> None:
         """Draw new values, evenly within ``1 / sqrt(inputs of each output)`` of zero."""
         fan_in = math.prod(self.weight.shape[1:])
-        bound = fan_in and 1 / math.sqrt(fan_in)
+        bound = 1 / math.sqrt(fan_in) if fan_in else 0
         init.uniform_(self.weight, -bound, bound)
         if self.bias is not None:
             init.uniform_(self.bias, -bound, bound)
@@ -150,14 +150,9 @@ class Embedding(Module):
         return F.embedding(input, self.weight, self.padding_idx, *options)
 
     def extra_repr(self) -> str:
-        return f"{self.num_embeddings}, {self.embedding_dim}" + _unusual(
-            self,
-            padding_idx=None,
-            max_norm=None,
-            norm_type=2,
-            scale_grad_by_freq=False,
-            sparse=False,
-        )
+        text = f"{self.num_embeddings}, {self.embedding_dim}"
+        text += _unusual(self, padding_idx=None, max_norm=None, norm_type=2)
+        return text + _unusual(self, scale_grad_by_freq=False, sparse=False)
 
 
 class _Norm(Module):
@@ -229,7 +224,7 @@ class _BatchNorm(_Norm):
     def reset_running_stats(self) -> None:
         """Forget the batches seen so far."""
         for name, buffer in self.named_buffers():
-            buffer.fill_(name == "running_var")
+            buffer.fill_(1 if name == "running_var" else 0)
 
     def reset_parameters(self) -> None:
         """Scale by one, shift by zero, and forget the batches seen so far."""
@@ -237,9 +232,9 @@ class _BatchNorm(_Norm):
         self.reset_running_stats()
 
     def forward(self, input: Tensor) -> Tensor:
-        if input.dim() not in self.input_dims:
+        if input.ndim not in self.input_dims:
             wanted = " or ".join(f"{dims}D" for dims in self.input_dims)
-            raise ValueError(f"expected {wanted} input (got {input.dim()}D input)")
+            raise ValueError(f"expected {wanted} input (got {input.ndim}D input)")
         mean, var, momentum = self.running_mean, self.running_var, self.momentum
         if self.training and not self.track_running_stats:
             mean = var = None
@@ -247,9 +242,9 @@ class _BatchNorm(_Norm):
             self.num_batches_tracked.add_(1)
             if momentum is None:  # every batch counts the same
                 momentum = 1 / int(self.num_batches_tracked)
-        from_batch = self.training or mean is None
-        options = from_batch, momentum or 0, self.eps
-        return F.batch_norm(input, mean, var, self.weight, self.bias, *options)
+        by_batch = self.training or mean is None
+        weight, bias = self.weight, self.bias
+        return F.batch_norm(input, mean, var, weight, bias, by_batch, momentum or 0, self.eps)
 
     def extra_repr(self) -> str:
         return (

@@ -233,10 +233,13 @@ class Module:
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         """Forget the parameters' gradients."""
-        clear_gradients(self.parameters(), set_to_none)
+        for parameter in self.parameters():
+            if parameter.grad is not None:
+                parameter.grad = None if set_to_none else parameter.grad.detach().zero_()
 
     def to(self, *args: Any, **kwargs: Any) -> Self:
         """Move or convert in place, with the arguments of ``Tensor.to``. Integers only move."""
+        # Converting an empty tensor is the way to learn what the arguments ask for.
         if not minitorch.empty(0).to(*args, **kwargs).is_floating_point():
             raise TypeError("Module.to only accepts floating point dtypes")
 
@@ -313,9 +316,3 @@ def _once(members: Iterable[tuple[str, T]]) -> Named[T]:
         if id(member) not in seen:
             seen.add(id(member))
             yield name, member
-
-
-def clear_gradients(parameters: Iterable[Tensor], set_to_none: bool) -> None:
-    for parameter in parameters:
-        if parameter.grad is not None:
-            parameter.grad = None if set_to_none else parameter.grad.detach().zero_()

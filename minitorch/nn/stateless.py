@@ -1,23 +1,26 @@
 """The modules that have no parameters. Each is a function together with its options.
 
+``dataclass`` writes each ``__init__``. A Module keeps its own equality and its own printing.
+
 Upstream: ``activation.py``, ``pooling.py``, ``dropout.py`` and ``flatten.py`` in
 ``torch/nn/modules``.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
-from minitorch import Tensor
+from minitorch import Tensor, flatten
 from minitorch.nn import functional as F
 from minitorch.nn.functional.activations import check_chance
 from minitorch.nn.functional.windows import IntOrInts
 from minitorch.nn.module import Module
 
 
+@dataclass(eq=False, repr=False)
 class _Stateless(Module):
     def extra_repr(self) -> str:
         """The options, apart from the switches that are off."""
-        options = {name: getattr(self, name) for name in getattr(self, "__match_args__", ())}
+        options = {field.name: getattr(self, field.name) for field in fields(self)}
         return ", ".join(f"{name}={x!r}" for name, x in options.items() if x is not False)
 
 
@@ -25,7 +28,7 @@ class Identity(Module):
     """Returns its input. It accepts any options, so that it can stand in for any layer."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__()
+        pass
 
     def forward(self, input: Tensor) -> Tensor:
         return input
@@ -39,11 +42,11 @@ class Flatten(_Stateless):
     end_dim: int = -1
 
     def forward(self, input: Tensor) -> Tensor:
-        return input.flatten(self.start_dim, self.end_dim)
+        return flatten(input, self.start_dim, self.end_dim)
 
 
 @dataclass(eq=False, repr=False)
-class Dropout(_Stateless):
+class Dropout(Module):
     """``functional.dropout``, while the module is training."""
 
     p: float = 0.5
@@ -60,13 +63,16 @@ class Dropout(_Stateless):
 
 
 @dataclass(eq=False, repr=False)
-class _Pool(_Stateless):
+class _Pool(Module):
     kernel_size: IntOrInts
     stride: IntOrInts | None = None
     padding: IntOrInts = 0
 
     def __post_init__(self) -> None:
         self.stride = self.kernel_size if self.stride is None else self.stride
+
+    def extra_repr(self) -> str:
+        return f"kernel_size={self.kernel_size}, stride={self.stride}, padding={self.padding}"
 
 
 @dataclass(eq=False, repr=False)
@@ -82,7 +88,7 @@ class MaxPool2d(_Pool):
         return F.max_pool2d(input, *window, self.ceil_mode, self.return_indices)
 
     def extra_repr(self) -> str:
-        return f"{super().extra_repr()}, ceil_mode={self.ceil_mode}"
+        return f"{super().extra_repr()}, dilation={self.dilation}, ceil_mode={self.ceil_mode}"
 
 
 @dataclass(eq=False, repr=False)
@@ -96,9 +102,6 @@ class AvgPool2d(_Pool):
     def forward(self, input: Tensor) -> Tensor:
         options = self.ceil_mode, self.count_include_pad, self.divisor_override
         return F.avg_pool2d(input, self.kernel_size, self.stride, self.padding, *options)
-
-    def extra_repr(self) -> str:
-        return f"kernel_size={self.kernel_size}, stride={self.stride}, padding={self.padding}"
 
 
 @dataclass(eq=False, repr=False)
@@ -160,7 +163,7 @@ class Softmax(_Stateless):
     dim: int
 
     def forward(self, input: Tensor) -> Tensor:
-        return input.softmax(self.dim)
+        return F.softmax(input, self.dim)
 
 
 @dataclass(eq=False, repr=False)
@@ -170,7 +173,7 @@ class LogSoftmax(_Stateless):
     dim: int
 
     def forward(self, input: Tensor) -> Tensor:
-        return input.log_softmax(self.dim)
+        return F.log_softmax(input, self.dim)
 
 
 class LogSigmoid(Module):
@@ -181,14 +184,14 @@ class LogSigmoid(Module):
 
 
 class Sigmoid(Module):
-    """``Tensor.sigmoid``."""
+    """``functional.sigmoid``."""
 
     def forward(self, input: Tensor) -> Tensor:
-        return input.sigmoid()
+        return F.sigmoid(input)
 
 
 class Tanh(Module):
-    """``Tensor.tanh``."""
+    """``functional.tanh``."""
 
     def forward(self, input: Tensor) -> Tensor:
-        return input.tanh()
+        return F.tanh(input)

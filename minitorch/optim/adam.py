@@ -1,7 +1,6 @@
 """Adam and AdamW. Upstream: ``torch/optim/adam.py`` and ``adamw.py``."""
 
 import math
-from typing import Any
 
 import minitorch
 from minitorch import Tensor
@@ -92,5 +91,5 @@ class AdamW(Adam):
         *,
         maximize: bool = False,
     ) -> None:
-        options: Any = params, lr, betas, eps, weight_decay, amsgrad
-        super().__init__(*options, maximize=maximize, decoupled_weight_decay=True)
+        options = lr, betas, eps, weight_decay, amsgrad
+        super().__init__(params, *options, maximize=maximize, decoupled_weight_decay=True)

@@ -63,7 +63,10 @@ class Optimizer:
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         """Update each parameter that has a gradient. ``closure`` may compute the loss first."""
-        loss = None if closure is None else enable_grad()(closure)()
+        loss = None
+        if closure is not None:
+            with enable_grad():
+                loss = closure()
         with no_grad():
             for group in self.param_groups:
                 for parameter in group["params"]:
@@ -89,8 +92,11 @@ class Optimizer:
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         """Take a copy of a saved state and options. If they do not fit, it changes nothing."""
+        if "param_groups" not in state_dict:
+            raise KeyError("this has no param_groups, so it is not an optimizer's state_dict()")
         saved_groups = state_dict["param_groups"]
-        ours, theirs = ([len(g["params"]) for g in gs] for gs in (self.param_groups, saved_groups))
+        ours = [len(group["params"]) for group in self.param_groups]
+        theirs = [len(group["params"]) for group in saved_groups]
         if ours != theirs:
             raise ValueError(f"the saved groups hold {theirs} parameters, but these hold {ours}")
         pairs = zip(self.param_groups, saved_groups)
@@ -114,8 +120,9 @@ class Optimizer:
 
 
 def _ordered(params: Iterable[Any]) -> list[Any]:
-    if isinstance(params, (Tensor, set)):
-        raise TypeError(f"give the parameters as a list, not as a {type(params).__name__}")
+    """A set is refused because ``state_dict`` knows a parameter only by its position."""
+    if isinstance(params, (Tensor, set)) or not isinstance(params, Iterable):
+        raise TypeError(f"give model.parameters() or a list, not a {type(params).__name__}")
     return list(params)
 
 

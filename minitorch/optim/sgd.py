@@ -47,11 +47,11 @@ class SGD(Optimizer):
             velocity = state["momentum_buffer"] = zeros_like(grad)
             dampening = 0
         options = group["lr"], group["momentum"], dampening, group["nesterov"]
-        _coast(parameter, velocity, grad, *options)
+        _step_with_momentum(parameter, velocity, grad, *options)
 
 
 @fused(writes=2)
-def _coast(
+def _step_with_momentum(
     parameter: Tensor,
     velocity: Tensor,
     grad: Tensor,
@@ -62,4 +62,5 @@ def _coast(
 ) -> None:
     velocity *= momentum
     velocity += grad * (1 - dampening) if dampening else grad
-    parameter -= (grad + velocity * momentum if nesterov else velocity) * lr
+    direction = grad + velocity * momentum if nesterov else velocity
+    parameter -= direction * lr

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import weakref
+from functools import partial
 
 import pytest
 
@@ -39,6 +40,16 @@ def test_an_addition_passes_every_layer():
     ]
     lines = [linecache.getline(call.file, call.line) for call in t.calls]
     assert all(map(str.__contains__, lines, ["def add(", "def binary(", "def binary(", "np.add"]))
+
+
+@pytest.mark.parametrize("optimizer", [torch.optim.Adam, partial(torch.optim.SGD, momentum=0.9)])
+def test_an_optimizer_step_shows_its_fused_writes(optimizer):
+    weight = torch.ones(2, requires_grad=True)
+    weight.sum().backward()
+    with trace() as t:
+        optimizer([weight]).step()
+    assert [call.name for call in t.calls[-2:]] == ["VariableType.fused_()", "CPUType.fused_()"]
+    assert t.calls[-2].note.startswith("version 1")
 
 
 def test_a_plain_tensor_skips_autograd():

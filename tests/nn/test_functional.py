@@ -72,8 +72,33 @@ def test_dropout_keeps_the_mean_and_its_mask_for_the_gradient():
         lambda x: nn.Conv2d(1, 1, 1, padding_mode="circular"),
         lambda x: nn.Linear(1, 1, requires_grad=False),
         lambda x: nn.Linear(4, 1)(x.numpy()),
+        lambda x: nn.BatchNorm2d(1)(x.numpy()),
+        lambda x: nn.Tanh()(x.numpy()),
     ],
 )
 def test_what_is_not_supported_is_refused(call):
     with pytest.raises((NotImplementedError, TypeError)):
         call(minitorch.ones(1, 1, 4, 4))
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("mse_loss", lambda x: F.mse_loss(x, x)),
+        ("batch_norm", lambda x: F.batch_norm(x, None, None, training=True)),
+        ("leaky_relu", F.leaky_relu),
+    ],
+)
+def test_refusing_integers_names_the_function_that_was_called(name, call):
+    with pytest.raises(RuntimeError, match=f"^{name} needs floats"):
+        call(tensor([[1], [2]]))
+
+
+def test_the_warning_of_a_broadcast_loss_blames_the_caller():
+    with pytest.warns(UserWarning, match="differ in shape") as caught:
+        F.mse_loss(minitorch.ones(2, 1), minitorch.ones(2))
+    assert caught[0].filename == __file__
+
+
+def test_a_pool_prints_each_option_once():
+    assert repr(nn.MaxPool2d(2, ceil_mode=True)).count("ceil_mode") == 1

@@ -11,7 +11,7 @@ from tests.operator_table.entry import map_tensors
 from tests.oracle.op_db import Tally, compare_errors, compare_samples, infos
 
 #: The samples of these two are under the tensor operators' names.
-NAMES = [name for name in F.__all__ if name not in ("softmax", "log_softmax")]
+NAMES = [name for name in F.__all__ if name not in ("softmax", "log_softmax", "sigmoid", "tanh")]
 
 
 def argument(sample, position, name):

@@ -1,6 +1,6 @@
 """The layers and losses as functions, which hold no state. Upstream: ``torch/nn/functional.py``."""
 
-from minitorch import library, log_softmax, softmax
+from minitorch import library, log_softmax, sigmoid, softmax, tanh
 from minitorch.nn.functional.activations import (
     dropout,
     gelu,
@@ -48,7 +48,9 @@ __all__ = [
     "gelu",
     "silu",
     "softplus",
+    "sigmoid",
     "logsigmoid",
+    "tanh",
     "softmax",
     "log_softmax",
     "mse_loss",

@@ -5,7 +5,7 @@ import math
 import minitorch
 from minitorch import Tensor
 from minitorch.library import composite, derivative
-from minitorch.nn.functional.arguments import floating, rounds_once, takes_tensors
+from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors, widened
 
 
 @takes_tensors
@@ -14,15 +14,12 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
     return input.relu_() if inplace else input.relu()
 
 
+@takes_tensors
 def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
     """``input`` where it is positive, else ``input * negative_slope``."""
-    result = _leaky_relu(input, negative_slope)
+    check_floats("leaky_relu", input)
+    result = input.where(input > 0, input * negative_slope)
     return input.copy_(result) if inplace else result
-
-
-@floating
-def _leaky_relu(input: Tensor, slope: float) -> Tensor:
-    return input.where(input > 0, input * slope)
 
 
 @floating
@@ -50,16 +47,14 @@ def _gelu_input(grad: Tensor, input: Tensor) -> Tensor:
     return _normal_cdf(input).add_(density.mul_(input)).mul_(grad)
 
 
+@takes_tensors
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
     """``input * sigmoid(input)``."""
-    return input.copy_(_silu(input.clone())) if inplace else _silu(input)
-
-
-@rounds_once
-def _silu(input: Tensor) -> Tensor:
-    if not input.is_floating_point() and not input.is_complex():
-        raise RuntimeError(f"silu needs floats, not {input.dtype}: call .float()")
-    return input * input.sigmoid()
+    if not input.is_complex():
+        check_floats("silu", input)
+    x = widened(input.clone() if inplace else input)  # the gradient needs the old values
+    result = (x * x.sigmoid()).to(input.dtype)
+    return input.copy_(result) if inplace else result
 
 
 @floating
@@ -96,8 +91,7 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool 
     check_chance(p)
     if not training or p == 0:
         return input
-    if not input.is_floating_point():
-        raise RuntimeError(f"dropout needs floats, not {input.dtype}: call .float()")
+    check_floats("dropout", input)
     kept = minitorch.rand_like(input, dtype=minitorch.float32) >= p
     scales = kept.to(input.dtype).mul_(1 / (1 - p) if p < 1 else 0)
     return input.mul_(scales) if inplace else input * scales

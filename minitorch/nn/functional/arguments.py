@@ -23,16 +23,26 @@ def takes_tensors(function: F) -> F:
             if not any(error.obj is argument for argument in (*args, *kwargs.values())):
                 raise
             raise TypeError(
-                f"{function.__name__.lstrip('_')}() needs a tensor, not {type(error.obj).__name__}."
-                " Convert it with tensor()."
+                f"{function.__name__}() needs a tensor, not {type(error.obj).__name__}. "
+                "Convert it with tensor()."
             ) from None
 
     return cast(F, call)
 
 
+def check_floats(name: str, input: Tensor) -> None:
+    if not input.is_floating_point():
+        raise RuntimeError(f"{name} needs floats, not {input.dtype}: call .float()")
+
+
+def widened(tensor: Tensor) -> Tensor:
+    """16-bit floats in 32 bits. A function that rounded after each step would lose too much."""
+    return tensor.float() if tensor.element_size() == 2 and tensor.is_floating_point() else tensor
+
+
 def rounds_once(function: F, floats_only: bool = False) -> F:
-    """Compute on 16-bit floats in 32 bits. The result has the dtype of the first argument."""
-    name, first = function.__name__.lstrip("_"), function.__code__.co_varnames[0]
+    """If the first argument has 16-bit floats, widen all that are like it, and round the result."""
+    name, first = function.__name__, function.__code__.co_varnames[0]
 
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Tensor:
@@ -41,15 +51,14 @@ def rounds_once(function: F, floats_only: bool = False) -> F:
             raise TypeError(f"{name}() needs a tensor as its {first}. Convert it with tensor().")
         dtype = input.dtype
         if floats_only and not dtype.is_floating_point:
-            raise RuntimeError(f"{name} needs floats, not {dtype}: call .float()")
+            check_floats(name, input)
         if dtype.itemsize > 2 or not dtype.is_floating_point:
             return function(*args, **kwargs)
 
-        def widened(value: Any) -> Any:
+        def wide(value: Any) -> Any:
             return value.float() if isinstance(value, Tensor) and value.dtype is dtype else value
 
-        named = {key: widened(value) for key, value in kwargs.items()}
-        return function(*map(widened, args), **named).to(dtype)
+        return function(*map(wide, args), **{key: wide(x) for key, x in kwargs.items()}).to(dtype)
 
     return takes_tensors(cast(F, call))
 

@@ -55,11 +55,12 @@ def _is_usual(
     if not plain or input.dim() != 2 or target.dtype is not minitorch.int64:
         return False
     fits = target.dim() == 1 and 0 < len(target) == len(input) and target.device == input.device
-    return fits and target.amin().item() >= 0
+    return fits and target.amin().item() >= 0  # or indexing would count from the end
 
 
 @composite("cross_entropy")
 def _cross_entropy(input: Tensor, log_probs: Tensor, rows: Tensor, target: Tensor) -> Tensor:
+    """``input`` is here to take the gradient, and ``log_probs`` for the formula to ask for."""
     return log_probs[rows, target].sum().div_(-len(rows))
 
 

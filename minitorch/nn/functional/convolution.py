@@ -94,9 +94,8 @@ def _columns(input: Tensor, axes: Axes, groups: int) -> Tensor:
     padded = input.new_zeros(channels, y.padded, x.padded, batch)
     padded[:, y.inside, x.inside].copy_(input.permute(1, 2, 3, 0))
     columns = windows(padded, axes, 1).permute(2, 0, 1, 3, 4, 5)
-    return columns.reshape(
-        groups, channels // groups * y.kernel * x.kernel, y.stops * x.stops * batch
-    )
+    rows = channels // groups * y.kernel * x.kernel
+    return columns.reshape(groups, rows, y.stops * x.stops * batch)
 
 
 @composite("convolution")

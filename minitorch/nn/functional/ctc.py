@@ -48,7 +48,7 @@ def ctc_loss(
     possible = losses < -NEVER / 2
     if zero_infinity:
         losses = losses.where(possible | losses.isnan(), 0)
-    else:
+    else:  # a product, so that an impossible target's gradient is not finite either
         losses = losses * minitorch.ones_like(losses).where(possible, math.inf)
     if reduction == "mean":
         losses = losses / counts.clamp(min=1)

@@ -5,7 +5,7 @@ import warnings
 from minitorch import Tensor
 from minitorch.library import composite, derivative
 from minitorch.nn.functional.activations import logsigmoid
-from minitorch.nn.functional.arguments import floating, takes_tensors
+from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors, widened
 
 
 def reduced(losses: Tensor, reduction: str) -> Tensor:
@@ -23,7 +23,7 @@ def _errors(input: Tensor, target: Tensor) -> Tensor:
         warnings.warn(
             f"the target {list(target.shape)} and the input {list(input.shape)} differ in shape, "
             "so they broadcast, which is rarely meant. Give them one shape.",
-            stacklevel=3,
+            stacklevel=4,  # past the loss and its decorator
         )
     return input - target
 
@@ -31,12 +31,9 @@ def _errors(input: Tensor, target: Tensor) -> Tensor:
 @takes_tensors
 def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tensor:
     """``(input - target) ** 2``."""
-    return _sum_of_squares(_errors(input, target), reduction)
-
-
-@floating
-def _sum_of_squares(errors: Tensor, reduction: str) -> Tensor:
-    return reduced(errors**2, reduction)
+    errors = _errors(input, target)
+    check_floats("mse_loss", errors)
+    return reduced(widened(errors) ** 2, reduction).to(errors.dtype)
 
 
 @takes_tensors

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import minitorch
 from minitorch import Tensor
 from minitorch.library import composite, derivative
-from minitorch.nn.functional.arguments import floating, takes_tensors
+from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors, widened
 
 Dims = tuple[int, ...]
 
@@ -53,19 +53,27 @@ def batch_norm(
 
     Training uses the batch's statistics, and moves the running ones towards them.
     """
+    check_floats("batch_norm", input)
     if input.dim() < 2:
         raise RuntimeError(f"batch_norm needs (batch, channels, ...), not {list(input.shape)}")
     given = {"running_mean": running_mean, "running_var": running_var}
     _check_like(input, input.shape[1:2], **given, weight=weight, bias=bias)
     if eps <= 0:
         raise ValueError(f"batch_norm eps must be positive, but got {eps}")
-    if running_mean is None or running_var is None:
-        if not training or running_mean is not running_var:
-            raise RuntimeError("batch_norm needs both running statistics, or neither and training")
-        return _train(input, weight, bias, eps, (), momentum)
+    running = [each for each in given.values() if each is not None]
+    if len(running) != 2 and (running or not training):
+        raise RuntimeError("batch_norm needs both running statistics, or neither and training")
+
+    def per_channel(vector: Tensor) -> Tensor:
+        return vector if input.dim() == 2 else vector.view(-1, *[1] * (input.dim() - 2))
+
+    weight, bias = (None if each is None else per_channel(each) for each in (weight, bias))
     if training:
-        return _train(input, weight, bias, eps, (running_mean, running_var), momentum)
-    return _evaluate(input, weight, bias, eps, running_mean, running_var)
+        return _by_batch(widened(input), weight, bias, eps, running, momentum).to(input.dtype)
+    mean, variance = (per_channel(widened(each)) for each in running)
+    scale = (variance + eps).rsqrt()
+    scaled = (input - mean) * (scale if weight is None else scale * weight)
+    return (scaled if bias is None else scaled + bias).to(input.dtype)
 
 
 def _check_like(input: Tensor, shape: Dims, **operands: Tensor | None) -> None:
@@ -79,20 +87,12 @@ def _check_like(input: Tensor, shape: Dims, **operands: Tensor | None) -> None:
             raise RuntimeError(f"{name} is {operand.dtype}, the input {input.dtype}: use .to()")
 
 
-def _per_channel(input: Tensor, vector: Tensor | None) -> Tensor | None:
-    """The vector, in a shape that broadcasts along the input's dimension 1."""
-    if vector is None or input.dim() == 2:
-        return vector
-    return vector.view(-1, *[1] * (input.dim() - 2))
-
-
-@floating
-def _train(
+def _by_batch(
     input: Tensor,
     weight: Tensor | None,
     bias: Tensor | None,
     eps: float,
-    running: tuple[Tensor, ...],
+    running: list[Tensor],
     momentum: float,
 ) -> Tensor:
     dims, count = (0, *range(2, input.dim())), input.numel() // (input.size(1) or 1)
@@ -104,20 +104,11 @@ def _train(
     with minitorch.no_grad():
         standard, scale, mean, variance = _standardize(input, dims, eps)
         if running and count:
-            running[0].mul_(1 - momentum).add_(mean.flatten(), alpha=momentum)
+            running_mean, running_var = running
             unbiased = count / (count - 1)
-            running[1].mul_(1 - momentum).add_(variance.flatten(), alpha=momentum * unbiased)
-    weight, bias = _per_channel(input, weight), _per_channel(input, bias)
+            running_mean.mul_(1 - momentum).add_(mean.flatten(), alpha=momentum)
+            running_var.mul_(1 - momentum).add_(variance.flatten(), alpha=momentum * unbiased)
     return _normalization(input, weight, bias, dims, eps, standard, scale)
-
-
-@floating
-def _evaluate(
-    input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float, mean: Tensor, var: Tensor
-) -> Tensor:
-    scale = (var + eps).rsqrt() if weight is None else (var + eps).rsqrt() * weight
-    scaled = (input - _per_channel(input, mean)) * _per_channel(input, scale)
-    return scaled if bias is None else scaled + _per_channel(input, bias)
 
 
 def _standardize(input: Tensor, dims: Dims, eps: float) -> tuple[Tensor, Tensor, Tensor, Tensor]:

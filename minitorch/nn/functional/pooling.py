@@ -6,9 +6,9 @@ Upstream: ``native/DilatedMaxPool2d.cpp`` and ``AveragePool2d.cpp``.
 import math
 
 import minitorch
-from minitorch import Device, Tensor
+from minitorch import Tensor
 from minitorch.library import composite, derivative
-from minitorch.nn.functional.arguments import rounds_once
+from minitorch.nn.functional.arguments import check_floats, rounds_once
 from minitorch.nn.functional.windows import (
     Axes,
     Axis,
@@ -73,22 +73,22 @@ def max_pool2d(
     if padded is not input:  # the padding ties with a true -inf, but must not win
         real = _padded(input.new_ones(input.shape, dtype=minitorch.bool), axes, False)
         hits &= _windows(real, axes)
-    # Within a window, the first hit is the one that lies furthest before the window's last cell.
-    (y, x), cells = axes, minitorch.arange(padded.numel(), device=input.device)
-    places = _windows(cells.view(padded.shape), axes)
-    leads = _leads(y, x, padded.dim(), input.device)
-    winners = places[-1, -1] - hits.int().mul_(leads).amax((0, 1))
+    cells = _windows(minitorch.arange(padded.numel(), device=input.device).view(padded.shape), axes)
+    winners = cells[-1, -1] - _lead_of_first(hits, *axes)
     if (spoiled := maxima.isnan()).any():  # as upstream, the last NaN wins
-        winners = (places * values.isnan()).amax((0, 1)).where(spoiled, winners)
+        winners = (cells * values.isnan()).amax((0, 1)).where(spoiled, winners)
     return _max_pool(padded, maxima, winners, padded.shape)
 
 
-def _leads(y: Axis, x: Axis, dims: int, device: Device) -> Tensor:
-    """How many cells before its window's last each place in a window is."""
+def _lead_of_first(hits: Tensor, y: Axis, x: Axis) -> Tensor:
+    """How many cells each window's first hit lies before its last cell: the most of any hit.
+
+    ``argmax`` would find the first too, but is slow along an outer dimension.
+    """
     rows = [row * y.dilation * x.padded for row in reversed(range(y.kernel))]
-    leads = [[row + column * x.dilation for column in reversed(range(x.kernel))] for row in rows]
-    tensor = minitorch.tensor(leads, dtype=minitorch.int32, device=device)
-    return tensor.view(y.kernel, x.kernel, *[1] * dims)
+    table = [[row + column * x.dilation for column in reversed(range(x.kernel))] for row in rows]
+    leads = minitorch.tensor(table, dtype=minitorch.int32, device=hits.device)
+    return hits.int().mul_(leads.view(y.kernel, x.kernel, *[1] * (hits.dim() - 2))).amax((0, 1))
 
 
 @composite("max_pool2d", "MaxPool2DWithIndicesBackward0")
@@ -118,8 +118,8 @@ def avg_pool2d(
         raise NotImplementedError("avg_pool2d does not support ceil_mode: pad() the input instead")
     if divisor_override == 0:
         raise RuntimeError("divisor_override must not be zero")
-    if not input.is_floating_point() and input.dtype is not minitorch.int64:
-        raise RuntimeError(f"avg_pool2d needs floats, not {input.dtype}: call .float()")
+    if input.dtype is not minitorch.int64:
+        check_floats("avg_pool2d", input)
     y, x = axes = _axes(input, kernel_size, stride, padding, 1)
     count: Tensor | int = divisor_override or y.kernel * x.kernel
     if not divisor_override and not count_include_pad:
@@ -137,6 +137,5 @@ def _sum_pool(input: Tensor, axes: Axes) -> Tensor:
 def _sum_pool_input(grad: Tensor, axes: Axes) -> Tensor:
     y, x = axes
     padded = grad.new_zeros(*grad.shape[:-2], y.padded, x.padded)
-    return add_to_windows(
-        padded, axes, grad.dim() - 2, grad.expand(y.kernel, x.kernel, *grad.shape)
-    )
+    spread = grad.expand(y.kernel, x.kernel, *grad.shape)
+    return add_to_windows(padded, axes, grad.dim() - 2, spread)
