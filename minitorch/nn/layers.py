@@ -79,11 +79,13 @@ class _Conv(_Weighted):
         self.in_channels, self.out_channels, self.groups = in_channels, out_channels, groups
         self.kernel_size = per_dimension("kernel_size", kernel_size, self.dims)
         self.stride = per_dimension("stride", stride, self.dims)
-        self.padding = (
-            padding if isinstance(padding, str) else per_dimension("padding", padding, self.dims)
-        )
-        if padding == "same" and max(self.stride) > 1:
-            raise ValueError("padding='same' needs a stride of 1: give the padding as a number")
+        self.padding: tuple[int, ...] | str
+        if not isinstance(padding, str):
+            self.padding = per_dimension("padding", padding, self.dims)
+        elif padding == "valid" or (padding == "same" and max(self.stride) == 1):
+            self.padding = padding
+        else:
+            raise ValueError(f"padding={padding!r} is not 'valid', or 'same' with a stride of 1")
         self.dilation = per_dimension("dilation", dilation, self.dims)
         shape = (out_channels, in_channels // groups, *self.kernel_size)
         super().__init__(shape, bias, **placement)

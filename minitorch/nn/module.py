@@ -8,6 +8,7 @@ Upstream: ``torch/nn/modules/module.py``.
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -171,12 +172,12 @@ class Module:
 
     def state_dict(self) -> dict[str, Tensor]:
         """The parameters and buffers under all their names. They share the module's memory."""
-        return {
-            _joined(path, name): tensor.detach()
+        return OrderedDict(
+            (_joined(path, name), tensor.detach())
             for path, module in self.named_modules(remove_duplicate=False)
             for name, tensor in (module._own_parameters() | module._own_buffers()).items()
             if module._persistent.get(name, True)
-        }
+        )
 
     def load_state_dict(
         self, state_dict: Mapping[str, Tensor], strict: bool = True

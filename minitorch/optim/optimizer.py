@@ -12,7 +12,7 @@ from minitorch import Tensor, Variable, enable_grad, no_grad
 #: ``"params"``, a list of parameters, and a value for each option.
 Group = dict[str, Any]
 State = dict[str, Any]
-Params = Iterable[Tensor] | Iterable[Group]
+Params = Iterable[Tensor] | Iterable[tuple[str, Tensor]] | Iterable[Group]
 
 
 class Optimizer:
@@ -31,7 +31,11 @@ class Optimizer:
     def add_param_group(self, param_group: Group) -> None:
         """Optimize more parameters, with options of their own."""
         given = param_group["params"]
-        parameters = [given] if isinstance(given, Tensor) else _ordered(given)
+        parameters: list[Any] = [given] if isinstance(given, Tensor) else _ordered(given)
+        group = dict(param_group)
+        if parameters and all(isinstance(each, tuple) for each in parameters):  # named_parameters
+            group["param_names"] = [name for name, _ in parameters]
+            parameters = [parameter for _, parameter in parameters]
         for parameter in parameters:
             if not isinstance(parameter, Variable):
                 raise TypeError(f"an optimizer takes tensors, not a {type(parameter).__name__}")
@@ -39,7 +43,7 @@ class Optimizer:
                 raise ValueError("can't optimize a non-leaf Tensor: detach().requires_grad_() it")
         if not set(parameters).isdisjoint(self._parameters()):
             raise ValueError("some parameters appear in more than one parameter group")
-        group = {**param_group, "params": parameters}
+        group["params"] = parameters
         group |= {name: value for name, value in self.defaults.items() if name not in group}
         self.check_options(group)
         self.param_groups.append(group)

@@ -75,6 +75,7 @@ F.binary_cross_entropy(x(4).sigmoid(), x(4).sigmoid(), chances(4))
 F.binary_cross_entropy_with_logits(x(2, 3), x(2, 3).sigmoid(), chances(3), pos_weight=chances(3))
 F.binary_cross_entropy_with_logits(leaf([-900, 0, 900]), t([1.0, 0.5, 0]).double())
 F.soft_margin_loss(x(4), t([1.0, -1, 1, -1]).double())
+F.mse_loss(x(3), x(3), reduction="none"), F.mse_loss(x(3), x(3), reduction="sum")
 F.mse_loss(x(3, 1), x(3)), F.l1_loss(x(3), x(3))
 F.scaled_dot_product_attention(x(2, 3, 4), x(2, 5, 4), x(2, 5, 2), x(3, 5), scale=0.3)
 F.scaled_dot_product_attention(x(3, 4), x(2, 4), x(2, 2), is_causal=True)
@@ -108,6 +109,7 @@ F.ctc_loss(x(3, 2, 3).log_softmax(2), t([[1], [1]]), [0, 0], [0, 1], 0, "none", 
 F.ctc_loss(t([[[-inf, 0]], [[0, -inf]]]), t([[1]]), [2], [1])
 F.ctc_loss(t([[[nan, 0]], [[0, 0]]]), t([[1]]), [2], [1], zero_infinity=True)
 F.one_hot(t([[0, 2]]), 4), F.one_hot(t(1)), F.one_hot(t([]).long(), 2)
+F.mse_loss(x(2), t([True, False])), F.mse_loss(x(0), x(0))
 F.mse_loss(t([1.0, 2]), t([0, 5])), F.l1_loss(t([1.0, 2]), t([0, 5]))
 F.layer_norm(t([[300.0, -300]]).half(), [2], torch.ones(2), torch.zeros(2))
 nn.MSELoss(reduction="sum")(x(3), x(3)), nn.L1Loss()(x(3), x(3))
@@ -134,6 +136,10 @@ F.pad(x(2), (-2, -1))
 F.embedding(t([3]), x(3, 2))
 F.embedding(t([1.0]), x(3, 2))
 F.embedding([1], x(3, 2))
+F.embedding(t([]), x(3, 2))
+nn.Embedding(2, 2, padding_idx=2)
+nn.Conv2d(1, 1, 1, padding="full")
+F.max_pool2d(t([[[True]]]), 1)
 F.one_hot(t([3]), 3)
 F.one_hot(t([-1]))
 F.one_hot(t([1.0]))
@@ -222,6 +228,19 @@ def test_bad_input_raises_the_same_class(source):
     theirs = outcome(run, torch, source)
     assert failed(theirs)
     assert difference(outcome(run, minitorch, source), theirs) is None
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "F.cross_entropy(x(2, 3), t([0, 1])).grad_fn.name()",
+        "F.mse_loss(x(2), x(2)).grad_fn.name()",
+        "type(nn.Linear(1, 1).state_dict())",
+        "torch.optim.SGD(nn.Linear(1, 1).named_parameters()).param_groups[0]['param_names']",
+    ],
+)
+def test_what_a_user_prints_is_the_same(source):
+    assert run(minitorch, source)[0] == run(torch, source)[0]
 
 
 @pytest.mark.parametrize("source", MODULES)

@@ -18,7 +18,7 @@ def test_only_a_leaf_can_stop_requiring_grad():
     assert y.requires_grad_() is y
     with pytest.raises(RuntimeError, match="leaf"):
         y.requires_grad_(False)
-    with pytest.raises(TypeError, match="bool"):
+    with pytest.raises(RuntimeError, match="bool"):
         x.requires_grad = 1
     x.requires_grad = False
     assert not (x * 2).requires_grad

@@ -58,7 +58,7 @@ def _is_usual(
     return fits and target.amin().item() >= 0  # or indexing would count from the end
 
 
-@composite("cross_entropy")
+@composite("cross_entropy", "NllLossBackward0")
 def _cross_entropy(input: Tensor, log_probs: Tensor, rows: Tensor, target: Tensor) -> Tensor:
     """``input`` is here to take the gradient, and ``log_probs`` for the formula to ask for."""
     return log_probs[rows, target].sum().div_(-len(rows))

@@ -22,6 +22,8 @@ def embedding(
     """
     if weight.dim() != 2:
         raise RuntimeError(f"'weight' must be 2-D, but has shape {list(weight.shape)}")
+    if input.dtype is not minitorch.int64 and input.dtype is not minitorch.int32:
+        raise RuntimeError(f"embedding needs int64 or int32 rows, not {input.dtype}: call .long()")
     if padding_idx is not None:
         padding_idx = padding_row(padding_idx, len(weight))
     if max_norm is not None:
@@ -31,7 +33,7 @@ def embedding(
 
 def padding_row(index: int, rows: int) -> int:
     if not -rows <= index < rows:
-        raise IndexError(f"padding_idx {index} must be within the table's {rows} rows")
+        raise AssertionError(f"padding_idx {index} must be within the table's {rows} rows")
     return index % rows
 
 

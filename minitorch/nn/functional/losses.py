@@ -2,6 +2,7 @@
 
 import warnings
 
+import minitorch
 from minitorch import Tensor
 from minitorch.library import composite, derivative
 from minitorch.nn.functional.activations import logsigmoid
@@ -31,9 +32,19 @@ def _errors(input: Tensor, target: Tensor) -> Tensor:
 @takes_tensors
 def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tensor:
     """``(input - target) ** 2``."""
-    errors = _errors(input, target)
+    errors = _errors(input, target.byte() if target.dtype is minitorch.bool else target)
     check_floats("mse_loss", errors)
-    return reduced(widened(errors) ** 2, reduction).to(errors.dtype)
+    return _mse_loss(widened(errors), reduction).to(errors.dtype)
+
+
+@composite("mse_loss")
+def _mse_loss(errors: Tensor, reduction: str) -> Tensor:
+    return reduced(errors * errors, reduction)
+
+
+@derivative("mse_loss", "errors")
+def _mse_loss_errors(grad: Tensor, errors: Tensor, reduction: str) -> Tensor:
+    return errors * (grad * 2 / (errors.numel() if reduction == "mean" else 1))
 
 
 @takes_tensors

@@ -61,6 +61,8 @@ def max_pool2d(
     """The greatest element of each window. Of several, the first gets the gradient."""
     if ceil_mode or return_indices:
         raise NotImplementedError("max_pool2d supports neither ceil_mode nor return_indices")
+    if input.is_complex() or input.dtype is minitorch.bool:
+        raise NotImplementedError(f"max_pool2d needs integers or floats, not {input.dtype}")
     axes = _axes(input, kernel_size, stride, padding, dilation)
     lowest = -math.inf if input.is_floating_point() else minitorch.iinfo(input.dtype).min
     padded = _padded(input, axes, lowest)
