@@ -102,7 +102,6 @@ clamp = _function(_ops.choosing.clamp)
 clamp_min = _function(_ops.choosing.clamp_min)
 clamp_max = _function(_ops.choosing.clamp_max)
 nan_to_num = _function(_ops.choosing.nan_to_num)
-relu_ = _function(_Tensor.relu_)
 
 # Comparison
 
@@ -213,6 +212,38 @@ addmm = _function(_ops.products.addmm, casts=False)
 outer = _function(_ops.products.outer)
 einsum = _function(_einsum)
 
+# In place: the few that PyTorch also has as functions
+
+abs_ = _function(_Tensor.abs_)
+atan_ = _function(_Tensor.atan_)
+ceil_ = _function(_Tensor.ceil_)
+clamp_ = _function(_Tensor.clamp_)
+cos_ = _function(_Tensor.cos_)
+erf_ = _function(_Tensor.erf_)
+exp_ = _function(_Tensor.exp_)
+expm1_ = _function(_Tensor.expm1_)
+fill_ = _function(_Tensor.fill_)
+floor_ = _function(_Tensor.floor_)
+index_put_ = _function(_Tensor.index_put_)
+log_ = _function(_Tensor.log_)
+log10_ = _function(_Tensor.log10_)
+log1p_ = _function(_Tensor.log1p_)
+log2_ = _function(_Tensor.log2_)
+nan_to_num_ = _function(_Tensor.nan_to_num_)
+neg_ = _function(_Tensor.neg_)
+reciprocal_ = _function(_Tensor.reciprocal_)
+relu_ = _function(_Tensor.relu_)
+round_ = _function(_Tensor.round_)
+rsqrt_ = _function(_Tensor.rsqrt_)
+sigmoid_ = _function(_Tensor.sigmoid_)
+sin_ = _function(_Tensor.sin_)
+sqrt_ = _function(_Tensor.sqrt_)
+square_ = _function(_Tensor.square_)
+tan_ = _function(_Tensor.tan_)
+tanh_ = _function(_Tensor.tanh_)
+trunc_ = _function(_Tensor.trunc_)
+zero_ = _function(_Tensor.zero_)
+
 # Other spellings
 
 clip, concat, concatenate, swapaxes = clamp, cat, cat, transpose
@@ -221,4 +252,5 @@ hstack = _function(_ops.shorthands.hstack)
 broadcast_tensors = _function(_ops.shorthands.broadcast_tensors)
 meshgrid = _function(_ops.shorthands.meshgrid)
 ravel = _function(_ops.shorthands.ravel)
+tile = _function(_ops.shorthands.tile)
 diff = _function(_ops.shorthands.diff)

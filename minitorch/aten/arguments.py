@@ -1,4 +1,4 @@
-"""Refusing what is not a tensor, where an operator's signature says ``Tensor``.
+"""Refusing an operator's arguments: a dtype that it cannot take, or what is not a tensor.
 
 Upstream: ``torch/csrc/utils/python_arg_parser.cpp``, which checks every argument of every call.
 """
@@ -10,9 +10,27 @@ from functools import cache, wraps
 from inspect import signature
 from typing import Any, TypeVar, cast
 
+from minitorch.aten.op import UnsupportedError
 from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.type_meta import Category, TypeMeta, type_meta_to_scalar_type
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+#: PyTorch checks these operators' dtypes itself, and raises a plain RuntimeError. It finds that
+#: any other has no kernel, which is a NotImplementedError.
+_CHECKED_UPSTREAM = {
+    *("neg", "positive", "relu", "maximum", "minimum", "addcdiv"),
+    *("argmax", "argmin", "sort", "topk", "multinomial", "randint"),
+}
+
+
+def check_dtype(name: str, dtype: TypeMeta, accepts: tuple[Category, ...]) -> None:
+    if dtype.category not in accepts:
+        wanted = " or ".join(category.name.lower() for category in accepts)
+        raise (RuntimeError if name in _CHECKED_UPSTREAM else UnsupportedError)(
+            f"\"{name}\" not implemented for '{type_meta_to_scalar_type(dtype)}': "
+            f"convert the tensor to a {wanted} dtype with .to()"
+        )
 
 
 @cache

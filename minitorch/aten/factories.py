@@ -131,13 +131,14 @@ class Factories:
         device: DeviceLike | None = None,
         requires_grad: bool = False,
         check_invariants: bool | None = None,  # they are checked whatever this says
+        is_coalesced: bool | None = None,
     ) -> Tensor:
         """A sparse tensor in which column ``i`` of ``indices`` says where ``values[i]`` is."""
         held = self.as_tensor(values, dtype, device)
         placed = self.as_tensor(indices, int64, held.device)
         sizes = None if size is None else int_tuple((size,))
         result = sparse.from_parts(placed, held if held.dim() else held.view(1), sizes)
-        return _finish(result, requires_grad, False)
+        return _finish(result.coalesce() if is_coalesced else result, requires_grad, False)
 
     # Constants
 
@@ -155,6 +156,8 @@ class Factories:
 
     def full(self, size: Sequence[int], fill_value: Any, **options: Unpack[Options]) -> Tensor:
         """A tensor of one value, which decides the dtype unless that is given."""
+        if isinstance(size, int):
+            raise TypeError(f"full takes a shape, as in full(({size},), value), and not an int")
         value = as_number(fill_value)
         options = self._with_dtype(options, number_dtype(type(value)))
         return self.make(lambda spec: full(spec, value), (size,), **options)
@@ -223,7 +226,7 @@ class Factories:
             mean, std = (x.detach() if hasattr(x, "grad_fn") else x for x in (mean, std))
             size = broadcast_sizes(*(tensor.shape for tensor in tensors))
             options = {"dtype": tensors[0].dtype, "device": tensors[0].device, **options}
-        if not self.as_tensor(std >= 0).all():
+        if self.as_tensor(std).is_complex() or not self.as_tensor(std >= 0).all():
             raise RuntimeError(f"normal expects std >= 0, but got {std}")
         return self.make(lambda s: random.normal(s, generator) * std + mean, (size,), **options)
 

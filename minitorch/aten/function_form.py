@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from minitorch.aten.arguments import check_tensor, check_tensors
-from minitorch.aten.ops.in_place import check_result_fits
+from minitorch.aten.ops.in_place import check_result_fits, check_writable
 from minitorch.aten.tensor_data_container import from_data
 from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.geometry import Ints, contiguous
 from minitorch.core.grad_mode import is_grad_enabled
 from minitorch.core.promotion import NotANumberError
 
@@ -42,6 +43,8 @@ def function(method: Callable[..., R], *, casts: bool = True) -> Callable[..., R
         if isinstance(result, tuple):
             pairs = zip(result, out, strict=True)
             return type(result)(*(write_out(part, target, False) for part, target in pairs))
+        if isinstance(out, TensorImpl):  # the elements that an elementwise kernel would be reading
+            check_writable(out, *(x for x in args if getattr(x, "shape", None) == out.shape))  # type: ignore[arg-type]
         return write_out(result, out, casts)
 
     return call
@@ -61,8 +64,16 @@ def write_out(result: Tensor, out: Tensor, casts: bool = True) -> Tensor:
     if out.is_variable() and (result.requires_grad or (out.requires_grad and is_grad_enabled())):
         raise RuntimeError("out= does not support automatic differentiation. Use the result.")
     if out.shape != result.shape:
-        out._take_data(out.new_empty(result.shape))
+        out._take_data(_resized(out, result._spec.sizes))
     return out.copy_(result)
+
+
+def _resized(out: Tensor, sizes: Ints) -> Tensor:
+    """Stay in the same storage if it has room, so that a slice of a buffer still fills it."""
+    geometry, storage = contiguous(sizes), out._spec.type.storage(out)
+    if storage and (out._offset + geometry.numel) * out.element_size() <= storage.nbytes():
+        return out.as_strided(sizes, geometry.strides)
+    return out.new_empty(sizes)
 
 
 def operator(method: Binary) -> Binary:

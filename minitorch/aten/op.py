@@ -14,7 +14,7 @@ from functools import wraps
 from inspect import signature
 from typing import Any, TypeVar, cast
 
-from minitorch.core.type_meta import Category, TypeMeta, type_meta_to_scalar_type
+from minitorch.core.type_meta import Category, TypeMeta
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -53,15 +53,6 @@ class OutOfRangeError(IndexError, RuntimeError):
 
 class OutOfMemoryError(RuntimeError, MemoryError):
     """A tensor is too large for its device."""
-
-
-def check_dtype(name: str, dtype: TypeMeta, accepts: tuple[Category, ...]) -> None:
-    if dtype.category not in accepts:
-        wanted = " or ".join(category.name.lower() for category in accepts)
-        raise UnsupportedError(
-            f"\"{name}\" not implemented for '{type_meta_to_scalar_type(dtype)}': "
-            f"convert the tensor to a {wanted} dtype with .to()"
-        )
 
 
 def composite(name: str, node_name: str | None = None) -> Callable[[F], F]:

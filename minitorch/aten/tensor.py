@@ -151,6 +151,8 @@ class Tensor(TensorImpl):
     bfloat16 = conversion.caster(type_meta.bfloat16)
     float = conversion.caster(type_meta.float32)
     double = conversion.caster(type_meta.float64)
+    cfloat = conversion.caster(type_meta.complex64)
+    cdouble = conversion.caster(type_meta.complex128)
     new_empty = like.new_empty
     new_zeros = like.new_zeros
     new_ones = like.new_ones
@@ -179,8 +181,7 @@ class Tensor(TensorImpl):
     lerp, lerp_ = arithmetic.lerp, in_place(arithmetic.lerp)
     addcmul, addcmul_ = arithmetic.addcmul, in_place(arithmetic.addcmul)
     addcdiv, addcdiv_ = arithmetic.addcdiv, in_place(arithmetic.addcdiv)
-    maximum = arithmetic.maximum
-    minimum = arithmetic.minimum
+    maximum, minimum = arithmetic.maximum, arithmetic.minimum
     neg, neg_ = pointwise.neg, in_place(pointwise.neg)
     abs, abs_ = pointwise.abs, in_place(pointwise.abs)
     sign, sign_ = pointwise.sign, in_place(pointwise.sign)
@@ -210,7 +211,7 @@ class Tensor(TensorImpl):
     clamp, clamp_ = choosing.clamp, in_place(choosing.clamp)
     clamp_min, clamp_min_ = choosing.clamp_min, in_place(choosing.clamp_min)
     clamp_max, clamp_max_ = choosing.clamp_max, in_place(choosing.clamp_max)
-    masked_fill, masked_fill_ = choosing.masked_fill, in_place(choosing.masked_fill)
+    masked_fill, masked_fill_ = choosing.masked_fill, choosing.masked_fill_
     nan_to_num, nan_to_num_ = choosing.nan_to_num, in_place(choosing.nan_to_num)
     where = choosing.keep_where
 
@@ -246,10 +247,8 @@ class Tensor(TensorImpl):
     sum = reductions.sum
     prod = reductions.prod
     mean = reductions.mean
-    amax = reductions.amax
-    amin = reductions.amin
-    argmax = reductions.argmax
-    argmin = reductions.argmin
+    amax, amin = reductions.amax, reductions.amin
+    argmax, argmin = reductions.argmax, reductions.argmin
     any = reductions.any
     all = reductions.all
     count_nonzero = reductions.count_nonzero
@@ -261,8 +260,7 @@ class Tensor(TensorImpl):
     logsumexp = statistics.logsumexp
     softmax = statistics.softmax
     log_softmax = statistics.log_softmax
-    max = sorting.max
-    min = sorting.min
+    max, min = sorting.max, sorting.min
     sort = sorting.sort
     argsort = sorting.argsort
     topk = sorting.topk
@@ -272,7 +270,7 @@ class Tensor(TensorImpl):
 
     # Views
 
-    as_strided = views.as_strided
+    as_strided, as_strided_ = views.as_strided, reshaping(views.as_strided)
     view = views.view
     view_as = views.view_as
     reshape = views.reshape
@@ -345,13 +343,14 @@ class Tensor(TensorImpl):
     clip, clip_ = clamp, clamp_
     swapaxes = transpose
     ravel = shorthands.ravel
-    diff = shorthands.diff
+    diff, tile = shorthands.diff, shorthands.tile
+    get_device, itemsize = shorthands.get_device, property(TensorImpl.element_size)
     nelement, ndimension = TensorImpl.numel, TensorImpl.dim
     nbytes = property(lambda self: self.numel() * self.element_size())
 
     # Python's operators
 
-    __getitem__, __setitem__ = indexing.getitem, indexing.setitem
+    __getitem__, __setitem__, __delitem__ = indexing.getitem, indexing.setitem, indexing.delitem
     __neg__, __pos__, __abs__, __invert__ = neg, pointwise.positive, abs, comparison.invert
     __add__, __radd__, __iadd__ = operators(add, add_)
     __sub__, __rsub__, __isub__ = operators(sub, sub_)

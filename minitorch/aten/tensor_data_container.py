@@ -115,7 +115,7 @@ def _packer(count: int, code: str) -> Callable[..., bytes] | None:
 def _is_row(data: Any) -> bool:
     if isinstance(data, np.ndarray):
         return data.ndim > 0
-    return isinstance(data, Sequence) and not isinstance(data, str)
+    return isinstance(data, Sequence) and not isinstance(data, (str, bytes))
 
 
 def _measure(data: Any) -> Ints:

@@ -133,7 +133,7 @@ class TensorImpl:
     def stride(self, dim: int) -> int: ...
     def stride(self, dim: int | None = None) -> Ints | int:
         """How many storage cells one step takes, along each dimension or along one."""
-        strides = self._spec.geometry.strides
+        strides = (0,) * self.dim() if self.is_sparse else self._spec.geometry.strides
         return strides if dim is None else _entry(strides, dim)
 
     def dim(self) -> int:
@@ -153,7 +153,7 @@ class TensorImpl:
 
     def is_contiguous(self) -> bool:
         """Whether the elements lie in row-major order with no gaps."""
-        return self._spec.geometry.is_contiguous
+        return self._spec.geometry.is_contiguous and not self.is_sparse
 
     # Its memory
 

@@ -80,8 +80,7 @@ class Type:
     def _missing(self, primitive: str) -> Exception:
         if not self.is_defined():
             return RuntimeError(f"cannot call {primitive} on an undefined tensor")
-        way_out = ". Convert with to_dense()." if self.layout() is Layout.Sparse else ""
-        return UnsupportedError(f"{self} has no kernel for {primitive}{way_out}")
+        return UnsupportedError(f"{self} has no kernel for {primitive}")
 
     # Memory
 

@@ -7,6 +7,7 @@ context is the Node itself. Here they are two objects, so no attribute of the us
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from inspect import signature
 from itertools import compress
 from typing import Any, ClassVar
 from weakref import ref
@@ -90,7 +91,7 @@ class FunctionBackward(Node):
             if result is not None and not is_tensor:
                 raise RuntimeError(f"{self.name()} must return None for argument {position}")
             if result is not None and not isinstance(result, Variable):
-                raise TypeError(f"{self.name()} returned a {type(result).__name__} as a gradient")
+                raise RuntimeError(f"{self.name()} gave a {type(result).__name__} as a gradient")
         return zip(self.links, compress(results, self.is_tensor))
 
     def saved_variables(self) -> dict[str, SavedVariable]:
@@ -123,9 +124,24 @@ class Function:
         """From a gradient for each output, give one for each argument of ``forward``."""
         raise NotImplementedError("a Function needs a static backward(ctx, ...) to have a gradient")
 
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        raise RuntimeError(f"a Function has no instances: call {type(self).__name__}.apply(...)")
+
     @classmethod
-    def apply(cls, *args: Any) -> Any:
+    def _by_position(cls, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        """All of ``forward``'s arguments, in the order in which ``backward`` answers for them."""
+        ctx = (None,) if cls.setup_context is Function.setup_context else ()
+        bound = signature(cls.forward).bind(*ctx, *args, **kwargs)
+        bound.apply_defaults()
+        if bound.kwargs:
+            raise TypeError(f"forward must take {', '.join(bound.kwargs)} by position too")
+        return bound.args[len(ctx) :]
+
+    @classmethod
+    def apply(cls, *args: Any, **kwargs: Any) -> Any:
         """Run ``forward``, and record one Node for it."""
+        if kwargs or cls.setup_context is not Function.setup_context:
+            args = cls._by_position(args, kwargs)
         inputs = [as_variable_ref(x) for x in args if isinstance(x, Tensor)]
         ctx = FunctionCtx(tuple([isinstance(x, Tensor) and x.requires_grad for x in args]))
         with no_grad():

@@ -5,6 +5,7 @@ Upstream: ``torch/csrc/autograd/cpp_hook.cpp`` and ``torch/utils/hooks.py``.
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
@@ -24,7 +25,7 @@ class GradientHook:
     def __init__(self, hooks: list[Any], input_nr: int, function: Callable[[Tensor], Any]) -> None:
         self._input_nr, self._function = input_nr, function
         # Before any that retains the gradient, which must see what the others made of it.
-        hooks.insert(sum(type(hook) is GradientHook for hook in hooks), self)
+        insort(hooks, self, key=lambda hook: type(hook) is not GradientHook)
 
     def __call__(self, grads: list[Tensor | None]) -> None:
         grad = grads[self._input_nr]
@@ -73,7 +74,8 @@ def retain_grad(variable: Variable, link: Link) -> None:
     def keep(grads: list[Tensor | None]) -> None:
         owner, grad = variable_ref(), grads[input_nr]
         if owner is not None and grad is not None and owner.grad_fn_unsafe() is node_ref():
-            accumulate(owner, grad)
+            earlier, owner._grad = owner._grad, None  # unlike a leaf's, it is not added to in place
+            accumulate(owner, grad if earlier is None else earlier + grad)
 
     _hooks_at(link).append(keep)
 

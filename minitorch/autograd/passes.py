@@ -52,6 +52,8 @@ def grad(
     """The gradient of ``outputs`` for each of ``inputs``. No leaf's ``grad`` is touched."""
     if not only_inputs:
         raise RuntimeError("only_inputs=False is not supported: to fill grad, use backward()")
+    if materialize_grads and allow_unused is False:
+        raise ValueError("materialize_grads=True allows unused inputs: leave allow_unused out")
     links = [_link(x, position, "inputs") for position, x in enumerate(_listed(inputs, "inputs"))]
     task = start(outputs, grad_outputs, retain_graph, create_graph, links)
     task.run()

@@ -61,8 +61,8 @@ class Variable(Tensor):
 
     @requires_grad.setter
     def requires_grad(self, value: bool) -> None:
-        if not self.is_leaf:
-            raise RuntimeError("you can only change requires_grad of a leaf. Use detach() first.")
+        if not self.is_leaf or not isinstance(value, bool):
+            raise RuntimeError("requires_grad can be set only on a leaf, to a bool. See detach().")
         self.requires_grad_(value)
 
     def requires_grad_(self, requires_grad: bool = True) -> Self:

@@ -63,7 +63,7 @@ def _record_views(op: Op, views: tuple[AnyVariable, ...], arguments: tuple[Any, 
     """Give several views of the first argument one Node between them."""
     recording = views and needs_history(*arguments)
     node = node_class(op, MultiOutputBackward)(arguments, views) if recording else None
-    frozen = arguments[0]._frozen or (node and "is one of several that a function returned")
+    frozen = arguments[0]._frozen or "is one of several that a function returned"
     if grad_mode.enabled:  # which it was not while they were made
         for output_nr, view in enumerate(views):
             view._link, view._frozen = node and (node, output_nr), frozen
@@ -226,6 +226,8 @@ class VariableType(Type):
         for saved in result._link[0].saved_variables().values():
             if saved.output_nr is not None and result._spec.dtype is target._spec.dtype:
                 SavedVariable.__init__(saved, target, True)  # the result now lives in the target
+            elif saved.variable is target:  # as in y.mul_(y), which would be a cycle
+                saved.variable = target.detach()
 
     def fused_(self, function: Callable[..., None], arguments: Sequence[Any], writes: int) -> None:
         if grad_mode.enabled:  # each of its operators may have to be recorded

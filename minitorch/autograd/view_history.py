@@ -48,10 +48,10 @@ class CopySlices(Node):
         self.window = window
 
     def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
-        (grad,) = grads
-        assert grad is not None
-        outside = empty(self.specs[0]).copy_(grad)
+        outside = empty(self.specs[0])
         window = self.window.replay(outside)
+        assert grads[0] is not None
+        outside.copy_(grads[0])  # which refuses a base whose elements share memory
         inside = window.clone()
         window.zero_()
         return zip(self.links, (outside, inside))

@@ -36,6 +36,9 @@ _KEEP_ZERO = {
 
 
 class SparseType(Type):
+    def _missing(self, primitive: str) -> Exception:
+        return RuntimeError(f"{self} has no kernel for {primitive}. Convert with to_dense().")
+
     def resolve_device(self, device: Device) -> Device:
         return get_type(self.backend().to_dense()).resolve_device(device)
 

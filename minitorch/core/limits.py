@@ -14,6 +14,10 @@ from minitorch.core.promotion import Number, get_default_dtype, number_dtype
 from minitorch.core.type_meta import Category, TypeMeta, as_type_meta, bfloat16
 
 
+class TooLargeError(RuntimeError, ValueError):
+    """A number does not fit a dtype. PyTorch raises the second for an integer past 64 bits."""
+
+
 class finfo:
     """The limits of a floating or complex dtype."""
 
@@ -28,7 +32,9 @@ class finfo:
         self.resolution = 10.0 ** -int(info.precision)
 
     def __repr__(self) -> str:
-        return f"finfo(min={self.min:g}, max={self.max:g}, eps={self.eps:g}, dtype={self.dtype})"
+        names = ("resolution", "min", "max", "eps", "smallest_normal", "tiny")
+        limits = ", ".join(f"{name}={getattr(self, name):g}" for name in names)
+        return f"finfo({limits}, dtype={self.dtype})"
 
 
 class iinfo:
@@ -62,7 +68,7 @@ def check_fits(value: Number, dtype: TypeMeta) -> None:
     real = value.real.item() if isinstance(value, np.generic) else value.real
     special = dtype.category >= Category.FLOATING and (real != real or abs(real) == math.inf)
     if not (low <= real <= high or special) or (value.imag and not dtype.is_complex):
-        raise RuntimeError(f"value {value} cannot be converted to type {dtype} without overflow")
+        raise TooLargeError(f"value {value} cannot be converted to type {dtype} without overflow")
 
 
 def as_element(value: Number, dtype: TypeMeta) -> Number:

@@ -33,6 +33,13 @@ def test_a_graph_of_300_000_nodes_runs_and_is_freed(x, no_collector):
     assert oldest() is None
 
 
+def test_a_tensor_multiplied_by_itself_in_place_is_freed(x, no_collector):
+    y = x * 1
+    freed = weakref.ref(y.mul_(y))
+    del y
+    assert freed() is None
+
+
 def retained(y):
     y.retain_grad()
     y.register_hook(lambda gradient: gradient)

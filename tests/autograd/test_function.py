@@ -87,9 +87,30 @@ def test_returning_the_input_leaves_it_a_leaf(x):
     [
         (lambda ctx, g: (g, g), RuntimeError, "number of gradients"),
         (lambda ctx, g: g.repeat(2), RuntimeError, "shape"),
-        (lambda ctx, g: 1.0, TypeError, "float"),
+        (lambda ctx, g: 1.0, RuntimeError, "float"),
     ],
 )
 def test_a_bad_gradient_is_explained(x, backward, error, words):
     with pytest.raises(error, match=words):
         function(exp_forward, backward)(x).sum().backward()
+
+
+class Scale(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, a, k=2):
+        ctx.k = k
+        return a * k
+
+    @staticmethod
+    def backward(ctx, g):
+        return g * ctx.k, None
+
+
+def test_arguments_may_be_given_by_name(x):
+    (Scale.apply(k=3, a=x) + Scale.apply(a=x)).sum().backward()
+    assert x.grad.tolist() == [5] * len(x)
+
+
+def test_calling_an_instance_points_to_apply(x):
+    with pytest.raises(RuntimeError, match=r"Scale\.apply"):
+        Scale()(x)

@@ -153,3 +153,8 @@ def test_a_sparse_index_out_of_range(index):
 @pytest.mark.parametrize("shape", [(10**9, 10**9), (7,) * 20])
 def test_printing_a_huge_expanded_tensor_reads_only_its_corners(shape):
     assert len(repr(torch.ones(()).expand(shape))) < 500
+
+
+def test_a_tensor_named_as_the_dim_of_max_is_not_taken_for_its_other_operand():
+    with pytest.raises(TypeError, match="dimension"):
+        torch.ones(2, 3).max(dim=torch.tensor(0))

@@ -106,7 +106,7 @@ TAKES_DATA = {"sparse_coo_tensor", "to", "normal"}
 @each(lambda entry: not entry.how and entry.name[0] != "_" and entry.name not in TAKES_DATA)
 @pytest.mark.parametrize("wrong", [[1.0], np.ones(3)], ids=["list", "array"])
 def test_what_is_not_a_tensor_is_a_type_error(entry, wrong):
-    is_function = hasattr(torch, entry.name)
+    is_function = hasattr(torch, entry.name) and not entry.name.endswith("_")
     for sample in entry.samples(torch, entry.dtypes[-1]):
         for place in (n for n, argument in enumerate(sample.args) if torch.is_tensor(argument)):
             args = (*sample.args[:place], wrong, *sample.args[place + 1 :])

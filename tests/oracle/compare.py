@@ -74,6 +74,7 @@ def difference(ours, theirs, values=True, slack=1):
         # PyTorch says "no kernel for this dtype" with either of these, by the age of the operator.
         expected = RuntimeError if type(theirs) is NotImplementedError else type(theirs)
         same = failed(theirs) and isinstance(ours, expected)
+        same &= isinstance(theirs, NotImplementedError) or not isinstance(ours, NotImplementedError)
         return None if same else f"got {_brief(ours)}, expected {_brief(theirs)}"
     if isinstance(theirs, torch.Tensor) and isinstance(ours, minitorch.Tensor):
         return _tensor_difference(ours, theirs, values, slack)

@@ -75,7 +75,6 @@ ANSWERED = {
     **dict.fromkeys(["eq", "ne", "lt", "le", "gt", "ge", "fmod"], 1),  # a number on the left
     "gather": 2,
     "masked_select": 2,
-    "index_select": 1,  # an `out` that overlaps
     "narrow": 2,  # a `start` that is a bool tensor, or that is refused with another class
     "cat": 1,  # an `out` with no storage, which minitorch cannot make
 }

@@ -63,7 +63,7 @@ def finish(names, count):
 
 
 def is_about_several_views(result):
-    """PyTorch refuses these even if they were made when no gradient was needed."""
+    """PyTorch refuses these even after a write to their base that was not recorded."""
     return failed(result) and "multiple views" in str(result)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.arguments import takes_tensors
-from minitorch.aten.op import FLOATING, INEXACT, NUMERIC, ORDERED, REAL, Op, check_dtype, composite
+from minitorch.aten.arguments import check_dtype, takes_tensors
+from minitorch.aten.op import FLOATING, INEXACT, NUMERIC, ORDERED, REAL, Op, composite
 from minitorch.aten.ops.elementwise import (
     BINARY,
     Kind,

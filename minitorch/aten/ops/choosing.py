@@ -8,8 +8,8 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.arguments import check_tensor
-from minitorch.aten.op import ORDERED, check_dtype, composite
+from minitorch.aten.arguments import check_dtype, check_tensor
+from minitorch.aten.op import ORDERED, composite
 from minitorch.aten.ops.arithmetic import MAXIMUM, MINIMUM
 from minitorch.aten.ops.elementwise import (
     Kind,
@@ -20,7 +20,7 @@ from minitorch.aten.ops.elementwise import (
     kind_of,
     result_spec,
 )
-from minitorch.aten.ops.in_place import as_scalar
+from minitorch.aten.ops.in_place import as_scalar, in_place
 from minitorch.aten.ops.rearranging import complex
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
@@ -74,6 +74,14 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
         check_fits(value.item(), input.dtype)
     result: Tensor = where(mask, as_scalar(value, input._spec).to(input._spec.dtype), input)
     return result.contiguous()
+
+
+def masked_fill_(self: Tensor, mask: Tensor, value: Operand) -> Tensor:
+    """``masked_fill``, in place. The value may be one of this tensor's own elements."""
+    return _masked_fill_(self, mask, value.clone() if isinstance(value, TensorImpl) else value)
+
+
+_masked_fill_ = in_place(masked_fill)
 
 
 def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:

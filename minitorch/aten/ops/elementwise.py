@@ -11,7 +11,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.op import Op, check_dtype
+from minitorch.aten.arguments import check_dtype
+from minitorch.aten.op import Op
 from minitorch.aten.spec import Spec, check_same_device, check_same_kind, host_spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.backend import Backend

@@ -11,7 +11,7 @@ from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op, OutOfRangeError, UnsupportedError
 from minitorch.aten.ops.conversion import row_major_copy
 from minitorch.aten.ops.in_place import as_scalar
-from minitorch.aten.ops.indexing import INDEX, put_, take
+from minitorch.aten.ops.indexing import INDEX, as_new, put_, take
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.slicing import basic_index
 from minitorch.aten.ops.views import unsafe_view
@@ -107,7 +107,7 @@ def scatter_(
 
 def scatter(input: Tensor, dim: int, index: Tensor, *args: Any, **kwargs: Any) -> Tensor:
     """``scatter_`` on a copy."""
-    return scatter_(row_major_copy(input), dim, index, *args, **kwargs)
+    return as_new(scatter_(row_major_copy(input), dim, index, *args, **kwargs))
 
 
 @takes_tensors
@@ -118,7 +118,7 @@ def scatter_add_(self: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
 
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """``scatter_add_`` on a copy."""
-    return scatter_add_(row_major_copy(input), dim, index, src)
+    return as_new(scatter_add_(row_major_copy(input), dim, index, src))
 
 
 def _vector(index: Tensor) -> Tensor:
@@ -152,7 +152,7 @@ def index_add(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
 ) -> Tensor:
     """``index_add_`` on a copy."""
-    return index_add_(row_major_copy(input), dim, index, source, alpha=alpha)
+    return as_new(index_add_(row_major_copy(input), dim, index, source, alpha=alpha))
 
 
 @takes_tensors
@@ -175,7 +175,7 @@ def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
     result = flat.new_empty(flat.numel(), input.dim())
     for dim in range(input.dim()):
         result[:, dim] = coordinates[dim]
-    return result
+    return as_new(result)
 
 
 def unravel(flat: Tensor, sizes: tuple[int, ...]) -> list[Tensor]:

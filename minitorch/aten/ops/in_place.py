@@ -43,16 +43,18 @@ def check_writable(target: Tensor, *sources: object, allow_expanded: bool = Fals
         )
     for source in sources:
         if isinstance(source, TensorImpl) and source._storage is storage:
-            _check_no_partial_overlap(target, source)
+            check_overlap(target, source, allow_same=True)
 
 
-def _check_no_partial_overlap(a: TensorImpl, b: TensorImpl) -> None:
+def check_overlap(a: TensorImpl, b: TensorImpl, allow_same: bool = False) -> None:
+    """Of two tensors in one Storage. An elementwise write may read the very elements it writes."""
     first, second = a._spec.geometry, b._spec.geometry
     if not (first.is_dense and second.is_dense and a._spec.dtype is b._spec.dtype):
         return  # too hard to tell. Backends read such a source before they write.
     same = (a._offset, first.span, first.strides) == (b._offset, second.span, second.strides)
     end = min(a._offset + first.span, b._offset + second.span)
-    if max(a._offset, b._offset) < end and not same and first.span * second.span > 1:
+    overlap = max(a._offset, b._offset) < end and first.span * second.span > 1
+    if overlap and not (same and allow_same):
         raise RuntimeError(
             "unsupported operation: some elements of the input tensor and the written-to tensor "
             "refer to a single memory location. Please clone() the input first."
@@ -144,7 +146,7 @@ def copier(target: Spec, source: Spec) -> Type:
 def fill_(self: Tensor, value: Operand) -> Tensor:
     """Set every element to a number, or to the value of a 0-dim tensor."""
     source = as_scalar(value, self._spec)
-    check_writable(self, allow_expanded=True)
+    check_writable(self, allow_expanded=source is not value)
     copier(self._spec, source._spec).front.copy_(self, source)
     return self
 

@@ -18,7 +18,7 @@ import numpy as np
 from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op
 from minitorch.aten.ops.elementwise import Kind, kind_of
-from minitorch.aten.ops.in_place import as_scalar, check_writable
+from minitorch.aten.ops.in_place import as_scalar, check_overlap, check_writable
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.slicing import WHOLE, basic_index
 from minitorch.aten.spec import Spec, check_same_device
@@ -48,6 +48,9 @@ def put_(
     """The ``scatter_`` primitive, which writes where ``take`` reads."""
     _check_values(_plan(target._spec, dim, *[index._spec for index in indices]), values._spec)
     check_writable(target)
+    shares = values._storage is target._storage if target._storage else values is target
+    if shares and values.numel() > 1:
+        check_overlap(target, values)
     target._spec.type.front.scatter_(target, dim, indices, values, accumulate)
     return target
 
@@ -93,8 +96,8 @@ def setitem(self: Tensor, index: Any, value: Any) -> None:
     source: Tensor = value if is_tensor else as_scalar(value, self._spec)
     view, dim, indices = _resolve(self, index)
     if indices:
-        if source._spec.dtype is not self._spec.dtype and source.numel() == 1 and _is_mask(index):
-            source = source.to(self.dtype)  # upstream makes this a masked_fill_, which converts
+        if source._spec.dtype is not self._spec.dtype and _converts(index, source):
+            source = source.to(self.dtype)
         _put_values(view, dim, indices, source, accumulate=False)
     elif source._spec.sizes:
         view.copy_(_without_leading_ones(source, view.dim()))
@@ -102,8 +105,20 @@ def setitem(self: Tensor, index: Any, value: Any) -> None:
         view.fill_(source)
 
 
-def _is_mask(index: Any) -> bool:
-    return any(getattr(item, "dtype", None) is bool_ for item in _as_tuple(index))
+def _converts(index: Any, source: Tensor) -> bool:
+    """Whether upstream makes this assignment a ``copy_`` or a ``masked_fill_``, which convert."""
+    is_mask = any(getattr(item, "dtype", None) is bool_ for item in _as_tuple(index))
+    return isinstance(index, bool) or (is_mask and source.numel() == 1)
+
+
+def delitem(self: Tensor, index: Any) -> None:
+    raise TypeError("a tensor does not support deleting items. Index the ones to keep.")
+
+
+def as_new(copy: Tensor) -> Tensor:
+    """Forget the write that finished a copy, so that it starts at version 0 like any result."""
+    copy._counter = None  # type: ignore[attr-defined]
+    return copy
 
 
 @takes_tensors
@@ -125,7 +140,7 @@ def index_put(
     input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
 ) -> Tensor:
     """``index_put_`` on a copy."""
-    return index_put_(input.clone(), indices, values, accumulate)
+    return as_new(index_put_(input.clone(), indices, values, accumulate))
 
 
 def _put_values(

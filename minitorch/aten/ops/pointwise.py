@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from minitorch.aten.op import FLOATING, NUMERIC, ORDERED, REAL, Op, check_dtype
+from minitorch.aten.arguments import check_dtype
+from minitorch.aten.op import FLOATING, NUMERIC, ORDERED, REAL, Op
 from minitorch.aten.ops.elementwise import BINARY, unary
 from minitorch.core.promotion import accumulation_dtype
 from minitorch.core.type_meta import TypeMeta

@@ -10,8 +10,8 @@ from __future__ import annotations
 from math import prod
 from typing import TYPE_CHECKING
 
-from minitorch.aten.arguments import check_tensor, takes_tensors
-from minitorch.aten.op import NUMERIC, Op, check_dtype, composite
+from minitorch.aten.arguments import check_dtype, check_tensor, takes_tensors
+from minitorch.aten.op import NUMERIC, Op, composite
 from minitorch.aten.ops.elementwise import BINARY
 from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.spec import Spec, check_same_device

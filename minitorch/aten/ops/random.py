@@ -8,8 +8,9 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from minitorch.aten.arguments import check_dtype
 from minitorch.aten.generator import Generator, default_generator
-from minitorch.aten.op import FLOATING, INEXACT, ORDERED, check_dtype
+from minitorch.aten.op import FLOATING, INEXACT, ORDERED
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Distribution

@@ -8,7 +8,8 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from minitorch.aten.op import NUMERIC, REAL, check_dtype
+from minitorch.aten.arguments import check_dtype
+from minitorch.aten.op import NUMERIC, REAL
 from minitorch.aten.spec import Spec
 from minitorch.core.type_meta import Category, complex128, float64, int64
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.op import composite
 from minitorch.aten.ops.conversion import row_major_copy
-from minitorch.aten.ops.indexing import put_, take
+from minitorch.aten.ops.indexing import as_new, put_, take
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.reductions import numpy_names
 from minitorch.aten.ops.views import unsafe_view
@@ -147,6 +147,8 @@ def repeat_interleave(
 
 def flip(input: Tensor, *order: Any, dims: Sequence[int] | None = None) -> Tensor:
     """Reverse some dimensions. It is a copy, since a stride is never negative."""
+    if not order and dims is None:
+        raise TypeError("flip needs the dimensions to reverse, as in flip(0)")
     chosen = wrap_dims(int_tuple(order if dims is None else (dims, *order)), input.dim())
     return _flip(input, chosen) if chosen and input.dim() else input.clone()
 
@@ -199,7 +201,7 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
     size = input.numel() + abs(diagonal)
     result = input.new_zeros(size, size)
     result.diagonal(diagonal).copy_(input)
-    return result
+    return as_new(result)
 
 
 def trace(input: Tensor) -> Tensor:

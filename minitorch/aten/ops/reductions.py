@@ -10,14 +10,8 @@ from functools import wraps
 from math import prod as product_of
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from minitorch.aten.op import (
-    INTEGRAL,
-    ORDERED,
-    Op,
-    UnsupportedError,
-    check_dtype,
-    composite,
-)
+from minitorch.aten.arguments import check_dtype
+from minitorch.aten.op import INTEGRAL, ORDERED, Op, composite
 from minitorch.aten.ops.arithmetic import DIV
 from minitorch.aten.ops.in_place import binary_
 from minitorch.aten.ops.views import unsafe_view
@@ -172,7 +166,7 @@ def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tens
 
 def _arg_reduce(op: Op, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     if input._spec.dtype is bool_:
-        raise UnsupportedError(f"{op.name}() does not support bool input. Call .int() first.")
+        raise RuntimeError(f"{op.name}() does not support bool input. Call .int() first.")
     if dim is not None:
         return reduce(op, input, wrap_dim(dim, len(input._spec.sizes)), keepdim)
     position = reduce(op, input.flatten(), None, False)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.ops.rearranging import cat, specs_of
-from minitorch.core.geometry import broadcast_sizes
+from minitorch.core.geometry import broadcast_sizes, int_tuple
 from minitorch.core.type_meta import bool_
 
 if TYPE_CHECKING:
@@ -53,6 +53,17 @@ def meshgrid(*tensors: Any, indexing: str = "ij") -> tuple[Tensor, ...]:
 def ravel(input: Tensor) -> Tensor:
     """All the elements, as a contiguous vector."""
     return input.contiguous().view(-1)
+
+
+def tile(input: Tensor, *counts: Any, dims: Sequence[int] | None = None) -> Tensor:
+    """``repeat``, with a count of 1 for each leading dimension that is given none."""
+    given = int_tuple(counts if dims is None else (dims, *counts))
+    return input.repeat((1,) * (input.dim() - len(given)) + given)
+
+
+def get_device(input: Tensor) -> int:
+    """The index of the tensor's device, or -1 for the CPU."""
+    return -1 if input.is_cpu else input.device.index or 0
 
 
 def diff(

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 SLICE = Op("slice", HOW)
 SELECT = Op("slice", HOW, node_name="SelectBackward0")
+NEW_AXIS = Op("slice", HOW, node_name="UnsqueezeBackward0")
 WHOLE = (slice(None),)
 
 
@@ -31,6 +32,7 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
         if item is None:
             sizes += (1,)
             strides += (old.sizes[dim] * old.strides[dim] if dim < ndim else 1,)
+            op = NEW_AXIS
         elif item is Ellipsis:
             end = min(ndim, dim + max(0, ndim - len(index) + index.count(None) + index.count(...)))
             sizes, strides, dim = sizes + old.sizes[dim:end], strides + old.strides[dim:end], end
@@ -127,7 +129,8 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
 @composite("unbind")
 def _unbind(input: Tensor, dim: int) -> tuple[Tensor, ...]:
     spec = rules.squeezed(rules.narrowed(input._spec, dim, 1), dim)
-    view, start, stride = spec.type.front.as_strided, input._offset, input.stride(dim)
+    view, start = spec.type.front.as_strided, input._offset
+    stride = input._spec.geometry.strides[dim]
     return tuple(
         [view(SELECT, input, spec, start + i * stride, None) for i in range(input.size(dim))]
     )

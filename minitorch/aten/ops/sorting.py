@@ -12,8 +12,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten import return_types
-from minitorch.aten.arguments import check_tensor
-from minitorch.aten.op import ORDERED, Op, UnsupportedError, check_dtype
+from minitorch.aten.arguments import check_dtype, check_tensor
+from minitorch.aten.op import ORDERED, REAL, Op, UnsupportedError
 from minitorch.aten.ops.gathering import along
 from minitorch.aten.ops.indexing import INDEX, put_, take
 from minitorch.aten.ops.reductions import AMAX, AMIN, ARGMAX, ARGMIN, numpy_names, reduce
@@ -55,10 +55,18 @@ def _pick(op: Op, input: Tensor, dim: int, indices: Tensor, keepdim: bool) -> Va
 
 
 @numpy_names
-def max(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
+def max(
+    input: Tensor,
+    dim_or_other: Any = None,
+    keepdim: bool = False,
+    *,
+    dim: int | None = None,
+    other: Tensor | None = None,
+) -> Any:
     """The greatest element; the values and indices along ``dim``; or ``maximum`` of two tensors."""
-    if other is not None or isinstance(dim, TensorImpl):
-        return input.maximum(dim if other is None else other)
+    if other is not None or isinstance(dim_or_other, TensorImpl):
+        return input.maximum(dim_or_other if other is None else other)
+    dim = dim_or_other if dim is None else dim
     if dim is None:
         return reduce(MAX_OF_ALL, input, None, False)
     dim = wrap_dim(dim, input.dim())
@@ -66,10 +74,18 @@ def max(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = N
 
 
 @numpy_names
-def min(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
+def min(
+    input: Tensor,
+    dim_or_other: Any = None,
+    keepdim: bool = False,
+    *,
+    dim: int | None = None,
+    other: Tensor | None = None,
+) -> Any:
     """The least element; the values and indices along ``dim``; or ``minimum`` of two tensors."""
-    if other is not None or isinstance(dim, TensorImpl):
-        return input.minimum(dim if other is None else other)
+    if other is not None or isinstance(dim_or_other, TensorImpl):
+        return input.minimum(dim_or_other if other is None else other)
+    dim = dim_or_other if dim is None else dim
     if dim is None:
         return reduce(MIN_OF_ALL, input, None, False)
     dim = wrap_dim(dim, input.dim())
@@ -99,6 +115,7 @@ def topk(
     input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
 ) -> ValuesAndIndices:
     """The ``k`` greatest, or least, values along a dimension. They are always sorted."""
+    check_dtype("topk", input.dtype, REAL)
     dim, order = wrap_dim(dim, input.dim()), argsort(input, dim, largest)
     if not 0 <= k <= (input.shape or (1,))[dim]:
         raise RuntimeError(f"selected index k={k} is out of range for shape {list(input.shape)}")
@@ -109,6 +126,7 @@ def topk(
 @numpy_names
 def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
     """The middle value, or the lower of the middle two. NaN if there is one."""
+    check_dtype("median", input.dtype, REAL)
     if dim is None:
         return _median_of_all(input)
     dim, order = wrap_dim(dim, input.dim()), argsort(input, dim)

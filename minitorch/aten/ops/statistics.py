@@ -8,15 +8,16 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from minitorch.aten.op import FLOATING, INEXACT, INTEGRAL, UnsupportedError, check_dtype, composite
+from minitorch.aten.arguments import check_dtype
+from minitorch.aten.op import FLOATING, INEXACT, INTEGRAL, UnsupportedError, composite
 from minitorch.aten.ops.arithmetic import SUB
 from minitorch.aten.ops.elementwise import binary
 from minitorch.aten.ops.reductions import AMAX, SUM, Dims, count, numpy_names, reduce, reduced_dims
 from minitorch.aten.spec import Spec
 from minitorch.core.caching import cached
 from minitorch.core.geometry import Ints, wrap_dim
-from minitorch.core.promotion import accumulation_dtype, get_default_dtype
-from minitorch.core.type_meta import DtypeLike
+from minitorch.core.promotion import accumulation_dtype, get_default_dtype, promote_types
+from minitorch.core.type_meta import DtypeLike, float64
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -27,10 +28,10 @@ def _wide(input: Tensor) -> Tensor:
     return input if dtype.itemsize > 2 else input.to(accumulation_dtype(dtype))
 
 
-def _deviations(
+def _freedom(
     input: Tensor, dim: Dims, unbiased: bool | None, correction: float | None
-) -> tuple[Tensor, Ints, float]:
-    """The differences from the mean, the dimensions to reduce, and the degrees of freedom."""
+) -> tuple[Ints, float]:
+    """The dimensions to reduce, and the degrees of freedom."""
     if input.dtype.category not in INEXACT:
         raise RuntimeError(f"std and var need a floating or complex dtype, not {input.dtype}")
     if isinstance(dim, bool):  # the old spelling, var(False)
@@ -39,8 +40,31 @@ def _deviations(
         raise TypeError("give either unbiased or correction, not both")
     if correction is None:
         correction = 1 if unbiased is None else int(unbiased)
-    wide, dims = _wide(input), reduced_dims(input._spec, dim)
-    return wide - wide.mean(dims, True), dims, max(0, count(input._spec, dims) - correction)
+    dims = reduced_dims(input._spec, dim)
+    return dims, max(0, count(input._spec, dims) - correction)
+
+
+def deviations(input: Tensor, dims: Ints) -> Tensor:
+    """The differences from the mean, in double precision: a float32's square may not fit in one."""
+    gaps = input.to(promote_types(input.dtype, float64)) - _wide(input).mean(dims, True)
+    # The mean was rounded. Take out what that leaves, as upstream does unless there is one result.
+    return gaps if count(input._spec, dims) == input.numel() else gaps - gaps.mean(dims, True)
+
+
+def _mean_square(input: Tensor, dims: Ints, freedom: float, keepdim: bool) -> Tensor:
+    gaps = deviations(input, dims)
+    squares: Tensor = (gaps * gaps.conj()).real
+    return reduce(SUM, squares, dims, keepdim) / freedom
+
+
+@composite("var")
+def _var(input: Tensor, dims: Ints, freedom: float, keepdim: bool) -> Tensor:
+    return _mean_square(input, dims, freedom, keepdim).to(input.dtype.to_real())
+
+
+@composite("std")
+def _std(input: Tensor, dims: Ints, freedom: float, keepdim: bool) -> Tensor:
+    return _mean_square(input, dims, freedom, keepdim).sqrt().to(input.dtype.to_real())
 
 
 @numpy_names
@@ -53,9 +77,7 @@ def var(
     correction: float | None = None,
 ) -> Tensor:
     """The variance, which divides by ``n - correction``. The correction is 1 unless given."""
-    deviations, dims, freedom = _deviations(input, dim, unbiased, correction)
-    squares: Tensor = (deviations * deviations.conj()).real
-    return (squares.sum(dims, keepdim) / freedom).to(input.dtype.to_real())
+    return _var(input, *_freedom(input, dim, unbiased, correction), keepdim)
 
 
 @numpy_names
@@ -68,8 +90,7 @@ def std(
     correction: float | None = None,
 ) -> Tensor:
     """The square root of ``var``."""
-    deviations, dims, freedom = _deviations(input, dim, unbiased, correction)
-    return (_norm(deviations, 2, dims, keepdim) / math.sqrt(freedom)).to(input.dtype.to_real())
+    return _std(input, *_freedom(input, dim, unbiased, correction), keepdim)
 
 
 @numpy_names

@@ -7,6 +7,7 @@ import math
 from minitorch.aten.ops.conversion import CLONE
 from minitorch.aten.ops.rearranging import cat
 from minitorch.aten.ops.reductions import SUM, count, reduce
+from minitorch.aten.ops.statistics import deviations
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.derivatives.pointwise import direction
@@ -65,6 +66,17 @@ def _product_before(rows: Tensor) -> Tensor:
 @derivative("cumsum")
 def cumsum(grad: Tensor, dim: int) -> Tensor:
     return grad.flip(dim).cumsum(dim).flip(dim)
+
+
+@derivative("var")
+def var(grad: Tensor, input: Tensor, dims: Ints, freedom: float) -> Tensor:
+    return deviations(input, dims) * _kept(grad, input._spec, dims) * 2 / freedom
+
+
+@derivative("std")
+def std(grad: Tensor, input: Tensor, dims: Ints, freedom: float, result: Tensor) -> Tensor:
+    nonzero = result.double().where(result != 0, math.inf)  # at zero, take the slope as 0
+    return var(grad / (nonzero * 2), input, dims, freedom)
 
 
 @derivative("norm")
