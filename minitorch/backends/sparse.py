@@ -68,7 +68,8 @@ class SparseType(Type):
         if op.name != "permute" or sorted(how[:cut]) != list(range(cut)):
             raise self._missing(f"this {op.name}")
         values = coo.values.permute(0, *(dim - cut + 1 for dim in how[cut:]))
-        return assemble(spec, coo.indices[list(how[:cut])], untracked(values))
+        coalesced = coo.coalesced and how[:cut] == tuple(range(cut))
+        return assemble(spec, coo.indices[list(how[:cut])], untracked(values), coalesced)
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         # Convert the sum of repeated values, not each of them.

@@ -177,9 +177,9 @@ def minimum(input: Tensor, other: Tensor) -> Tensor:
 def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """The point that lies ``weight`` of the way from ``input`` to ``end``."""
     dtype = input._spec.dtype
-    check_dtype("lerp", dtype, INEXACT)
     if end._spec.dtype is not dtype or result_type(input, weight) is not dtype:
         raise RuntimeError(f"lerp expected `end` and `weight` to have the input's dtype, {dtype}")
+    check_dtype("lerp", dtype, INEXACT)
     if accumulation_dtype(dtype) is not dtype:
         return _in_float32(lerp, dtype, input, end, weight)
     gap = end - input

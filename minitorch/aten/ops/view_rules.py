@@ -76,7 +76,7 @@ def viewed(spec: Spec, sizes: Ints) -> Spec | None:
         elif size != 1:
             runs.append((size, stride))
     # Then cut the new dimensions from them. None can straddle two runs.
-    axes, (left, stride) = [], runs.pop()
+    axes, left, stride = [], 1, spec.geometry.strides[-1]
     for size in reversed(sizes):
         if left == 1 and size != 1:
             left, stride = runs.pop()
