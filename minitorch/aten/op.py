@@ -61,6 +61,8 @@ def composite(name: str, node_name: str | None = None) -> Callable[[F], F]:
     The decorated function takes positional arguments, a tensor first. It returns a new tensor, or
     a tuple of views of that first argument. Its gradient comes from the table of derivatives.
     """
+    if not isinstance(name, str):
+        raise TypeError('composite takes a name, as in @composite("cube")')
 
     def decorate(function: F) -> F:
         op = Op(name, tuple(signature(function).parameters), node_name=node_name)

@@ -73,6 +73,7 @@ def make_spec(type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -
 
 @cached
 def _serving(kind: Type, device: DeviceLike, layout: Layout | None) -> tuple[Type, Device]:
+    """The Type that serves this device and layout, and makes Variables if ``kind`` does."""
     device = Device(device)
     return kind.to_backend(backend_of(device.type, layout or kind.layout())), device
 

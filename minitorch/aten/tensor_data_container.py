@@ -78,6 +78,7 @@ class TensorDataContainer:
         return quiet().run(np.array, stored, dtype.numpy).reshape(self.sizes)
 
     def _one_of_each_kind(self) -> list[int]:
+        """The position of one element of each class or dtype."""
         kinds = {getattr(x, "dtype", type(x)): position for position, x in enumerate(self.elements)}
         return [*kinds.values()]
 
@@ -180,7 +181,10 @@ def _path(position: int, sizes: Ints) -> str:
 
 
 def from_data(kind: Type, data: Any, dtype: TypeMeta | None) -> Tensor:
-    """A new CPU tensor of a number, an array or nested lists, with Python's rule for the dtype."""
+    """A new CPU tensor of a number, an array or nested lists, with Python's rule for the dtype.
+
+    The last two lines are the rule. Above them are arrays, and shortcuts that give the same result.
+    """
     if dtype is None and (type(data) is float or (type(data) is int and abs(data) < 2**63)):
         spec = host_spec(kind, type(data), ())  # one number needs no container
         return spec.type.front.from_numpy(quiet().run(np.array, data, spec.dtype.numpy), spec)

@@ -193,7 +193,8 @@ def make_tensor(spec: Spec, handle: Any, cls: type[Any] | None = None) -> Tensor
     tensor._spec = spec
     tensor._handle = handle
     tensor._offset = 0
+    tensor._storage = None
+    # A Variable's fields, which autograd/variable.py explains.
     tensor._tracked = False
-    tensor._storage = tensor._link = tensor._counter = None
-    tensor._base = tensor._base_link = tensor._frozen = None
+    tensor._link = tensor._counter = tensor._base = tensor._base_link = tensor._frozen = None
     return tensor  # type: ignore[no-any-return]

@@ -204,6 +204,7 @@ class Type:
     # Compositions pass through the Type, so that a layer can treat one as a single step.
 
     def composite(self, op: Op, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        """Run an ``op.composite`` function. VariableType gives it one Node."""
         return function(*arguments)
 
     def update_(
@@ -213,7 +214,10 @@ class Type:
         self.copy_(target, function(target))
 
     def fused_(self, function: Callable[..., None], arguments: Sequence[Any], writes: int) -> None:
-        """Run some arithmetic that writes to the first ``writes`` arguments."""
+        """Run a ``library.fused`` function, which writes to its first ``writes`` arguments.
+
+        Here each of its operators is dispatched as usual. A backend may do them all in one step.
+        """
         function(*arguments)
 
     def restride_(self, target: Tensor, view: Callable[[Tensor], Tensor]) -> None:

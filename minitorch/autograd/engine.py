@@ -102,14 +102,14 @@ def _conform(grad: Tensor, expected: Spec, node: Node) -> Tensor:
     if unbroadcast:
         grad = grad.sum_to_size(*expected.sizes)
     if convert:
-        grad = (grad if expected.dtype.is_complex else grad.real).to(
-            expected.device, expected.dtype
-        )
+        grad = grad if expected.dtype.is_complex else grad.real
+        grad = grad.to(expected.device, expected.dtype)
     return grad
 
 
 @cached
 def _differences(grad: Spec, expected: Spec) -> tuple[bool, bool, bool]:
+    """Whether the gradient differs in layout, in shape, and in dtype or device."""
     if not broadcasts_to(expected.sizes, grad.sizes):
         raise RuntimeError(
             f"invalid gradient: got shape {list(grad.sizes)}, but expected a shape "

@@ -47,6 +47,7 @@ class Formula:
     """The derivative of one operator for one of its arguments."""
 
     function: Callable[..., Tensor]
+    #: False if the table has none, and ``function`` only raises.
     is_known: bool
     #: Which argument.
     position: int
@@ -78,7 +79,7 @@ class _SavedList:
         return [item.unpack(node) for item in self.items]
 
 
-#: Variable imports this module, and every Tensor that comes here is one.
+#: Tensor, passed off as Variable: that class imports this module, and only Variables come here.
 _VARIABLE = cast("type[Variable]", Tensor)
 _SAVED = (SavedVariable, _SavedList)
 
@@ -107,6 +108,7 @@ class OperatorBackward(Node):
         Node.__init__(self, links, (result._spec,))
 
     def _save(self, formula: Formula, arguments: tuple[Any, ...], result: Tensor) -> list[Any]:
+        """What the formula asks for, with each tensor's version noted."""
         operands, available = [], arguments + (arguments[0]._spec, result)  # noqa: RUF005
         for place in formula.places:
             value = available[place]
@@ -118,7 +120,7 @@ class OperatorBackward(Node):
         return operands
 
     def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
-        if not self.calls:
+        if not self.calls:  # `release` emptied it
             raise freed_error(self)
         sends = []
         for link, formula, operands in self.calls:
@@ -130,7 +132,7 @@ class OperatorBackward(Node):
         return sends
 
     def release(self) -> None:
-        if self.has_saved:
+        if self.has_saved:  # a Node that saved no tensor may run again
             self.calls = []
 
     def saved_variables(self) -> dict[str, SavedVariable]:
@@ -145,6 +147,7 @@ class OperatorBackward(Node):
 
     @property
     def next_functions(self) -> tuple[Edge, ...]:
+        # Upstream has no Edge for an argument such as `dim`, which can have no gradient.
         pairs = zip(super().next_functions, self.formulas)
         return tuple(edge for edge, formula in pairs if formula.is_known or edge.is_valid())
 

@@ -24,6 +24,7 @@ from minitorch.core.removed import removed
 
 V = TypeVar("V", bound="Variable")
 
+#: A value of ``_frozen``. Like the others, it finishes the sentence "this view ..." in an error.
 _OF_A_LEAF = "is, or is of, a leaf Variable that requires grad"
 
 
@@ -80,7 +81,7 @@ class Variable(Tensor):
             if self._base is not None and self._frozen in (None, _OF_A_LEAF):
                 self._frozen = _OF_A_LEAF if requires_grad else None
         elif not requires_grad:
-            self.requires_grad = False  # raises
+            self.requires_grad = False  # the setter refuses a result
         return self
 
     @property
@@ -112,6 +113,7 @@ class Variable(Tensor):
         self._set_link(None if edge.function is None else (edge.function, edge.input_nr))
 
     def _link_if_tracked(self) -> Link | None:
+        """``gradient_edge`` as a bare pair. A leaf gets its accumulator here, on first need."""
         if self._base is not None and self._base._link is not self._base_link:
             self._follow_base()
         if self._link is not None:
@@ -182,7 +184,7 @@ class Variable(Tensor):
             raise RuntimeError("can't retain_grad on Tensor that has requires_grad=False")
         if not self.is_leaf and not self._retains_grad:
             self._retains_grad = True
-            self._set_link(self._link)
+            self._set_link(self._link)  # which now adds the hook
 
     @property
     def retains_grad(self) -> bool:

@@ -55,7 +55,7 @@ def record(op: Op, result: AnyVariable, arguments: tuple[Any, ...]) -> None:
     """Give the result a Node, if it can have a gradient and an argument needs one."""
     if result._spec.dtype.is_inexact and grad_mode.enabled:
         node = node_class(op)(arguments, result)
-        if node.calls:
+        if node.calls:  # or no argument needs a gradient after all, and the Node is dropped
             result._link, result._tracked = (node, 0), True
 
 
@@ -165,7 +165,7 @@ class VariableType(Type):
         if result._tracked or id(result) in map(id, arguments):
             result = result.detach()
         else:
-            result._counter = None
+            result._counter = None  # so that the writes which built it leave it at version 0
         record(op, result, arguments)
         return result
 
@@ -223,9 +223,10 @@ class VariableType(Type):
         self.base.front.copy_(target, result)
         target.bump_version()
         target.rebase_history(result._link)
+        # The result now lives in the target. If its Node saved it, save the target in its place.
         for saved in result._link[0].saved_variables().values():
             if saved.output_nr is not None and result._spec.dtype is target._spec.dtype:
-                SavedVariable.__init__(saved, target, True)  # the result now lives in the target
+                SavedVariable.__init__(saved, target, True)
             elif saved.variable is target:  # as in y.mul_(y), which would be a cycle
                 saved.variable = target.detach()
 

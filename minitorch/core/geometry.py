@@ -109,15 +109,24 @@ def dense_like(sizes: Ints, *operands: Geometry) -> Geometry:
     for start in range(1, len(order)):  # an insertion sort, since some pairs have no order
         moving = start
         for place in reversed(range(start)):
-            inner, outer = order[place], order[moving]
-            pairs = [(strides[inner], strides[outer]) for strides in all_strides]
-            votes = (a - b or sizes[inner] > sizes[outer] for a, b in pairs if a and b)
-            vote = next(filter(None, votes), 0)
+            vote = _vote(order[place], order[moving], sizes, all_strides)
             if vote < 0:
                 break
             if vote > 0:
                 order[place], order[moving], moving = order[moving], order[place], place
     return _packed(sizes, order)
+
+
+def _vote(inner: int, outer: int, sizes: Ints, all_strides: list[Ints]) -> int:
+    """1 to swap two dimensions, -1 to keep them, or 0. The first operand that can tell decides."""
+    for strides in all_strides:
+        if not strides[inner] or not strides[outer]:
+            continue  # it is stretched along one of them
+        if strides[inner] != strides[outer]:
+            return 1 if strides[inner] > strides[outer] else -1
+        if sizes[inner] > sizes[outer]:
+            return 1
+    return 0
 
 
 def broadcast_sizes(*shapes: Ints) -> Ints:
@@ -172,7 +181,7 @@ def int_tuple(arguments: tuple[Any, ...]) -> Ints:
         if type(argument) is not int:
             break
     else:
-        return arguments
+        return arguments  # plain ints already, which is the usual case
     if len(arguments) == 1 and isinstance(argument, (tuple, list)):
         return tuple(map(as_index, argument))
     return tuple(map(as_index, arguments))

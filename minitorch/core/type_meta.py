@@ -100,7 +100,7 @@ class _BFloat16(TypeMeta):
     def __init__(self) -> None:
         super().__init__("V2", ScalarType.BFloat16, Category.FLOATING)
         self.name = "bfloat16"
-        del self.numpy
+        del self.numpy  # which uncovers the property below
 
     @cached_property
     def numpy(self) -> np.dtype[Any]:  # type: ignore[override]
@@ -124,6 +124,7 @@ bool_ = TypeMeta(np.bool_, ScalarType.Bool, Category.BOOL)
 bfloat16 = _BFloat16()
 undefined = TypeMeta("V0", ScalarType.Undefined, Category.NONE)
 
+#: Every TypeMeta above, found among this module's variables.
 _BY_SCALAR_TYPE = {
     meta._scalar_type: meta for meta in vars().values() if isinstance(meta, TypeMeta)
 }

@@ -1,6 +1,7 @@
 import multiprocessing
 import sys
 
+import numpy as np
 import pytest
 
 import minitorch as torch
@@ -85,3 +86,18 @@ def test_fused_arithmetic_is_recorded():
     fused(writes=1)(blend)(target, other, 0.25)
     target.sum().backward()
     assert other.grad.tolist() == [0.25, 0.25]
+
+
+def test_a_fused_write_is_checked_as_any_other():
+    frozen, x = np.ones(3, "float32"), torch.ones(4)
+    frozen.flags.writeable = False
+
+    @fused(writes=1)
+    def add(target, other):
+        target += other
+
+    with torch.no_grad():
+        with pytest.raises(RuntimeError, match="read-only"):
+            add(torch.from_numpy(frozen), torch.ones(3))
+        with pytest.raises(RuntimeError, match="single memory location"):
+            add(x[1:], x[:-1])

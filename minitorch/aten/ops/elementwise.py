@@ -117,6 +117,7 @@ def _is_host_scalar(spec: Spec) -> bool:
 
 
 def conversion(operand: Kind, result: Spec, dtype: TypeMeta, number_as: TypeMeta) -> Spec | None:
+    """The Spec that an operand must be converted to, or None if a kernel can take it as it is."""
     if not isinstance(operand, Spec):
         return host_spec(result.type, number_as, ())
     if operand.dtype is dtype or (operand.dtype is number_as and _is_host_scalar(operand)):
@@ -127,10 +128,13 @@ def conversion(operand: Kind, result: Spec, dtype: TypeMeta, number_as: TypeMeta
 def convert(operand: Operand, spec: Spec) -> Tensor:
     if isinstance(operand, TensorImpl):
         return spec.type.front.copy(TO_COPY, operand, spec)
-    return _wrap_number(operand, spec, operand or repr(operand))  # 0.0 == -0.0, but not as text
+    return _wrap_number(operand, spec, operand or repr(operand))
 
 
 @cached
 def _wrap_number(value: Number, spec: Spec, key: object) -> Tensor:
-    """A number as a 0-dim CPU tensor, so that nothing further down needs a case for numbers."""
+    """A number as a 0-dim CPU tensor, so that nothing further down needs a case for numbers.
+
+    ``key`` is only for the cache, which would otherwise take -0.0 for 0.0.
+    """
     return spec.type.full(spec, as_element(value, spec.dtype))

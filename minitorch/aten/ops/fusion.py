@@ -14,7 +14,7 @@ def fused(writes: int) -> Callable[[F], F]:
     """Mark a function that writes to its first ``writes`` arguments, which are tensors.
 
     It must use only Python's arithmetic operators. Arrays have those too, so a backend may run it
-    on its own arrays.
+    on its own arrays, where a tensor's methods would fail.
     """
 
     def decorate(function: F) -> F:

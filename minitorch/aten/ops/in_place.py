@@ -111,6 +111,7 @@ def binary_(op: Op, target: Tensor, other: Any) -> Tensor:
 
 @cached
 def _plan_binary_(op: Op, target: Spec, other: Kind) -> tuple[Type | None, Spec | None]:
+    """The Type to call, or None if the work must be done in a wider dtype; and ``other``'s Spec."""
     result, target_as, other_as = plan(op, target, other)
     check_result_fits(result, target)
     return None if target_as else result.type, other_as

@@ -175,7 +175,7 @@ def _resolve(
         raise IndexError(f"too many indices for tensor of dimension {input.dim()}")
     basic: list[Any] = []
     tensors: dict[int, Tensor] = {}  # by their dimension in the view
-    dim = dropped = 0
+    dim = dropped = 0  # the next dimension is `dim` in the view, and `dim + dropped` in the input
     for item in items:
         if item is Ellipsis:
             basic, dim, unnamed = [*basic, *WHOLE * unnamed], dim + unnamed, 0

@@ -11,7 +11,7 @@ from minitorch.autograd.formula import derivative
 from minitorch.core.promotion import Number
 
 
-@derivative("add sub remainder fmod copy expand")
+@derivative("add sub remainder fmod copy expand coalesce")
 @derivative("add", "other")
 @derivative("copy_", "source")
 @derivative("linear", "bias")
@@ -31,12 +31,12 @@ def flat(grad: Tensor) -> Tensor:
     return zeros_like(grad)
 
 
-@derivative("mul")
+@derivative("mul dot")
 def mul_input(grad: Tensor, other: Tensor) -> Tensor:
     return grad * other.conj()
 
 
-@derivative("mul", "other")
+@derivative("mul dot", "other")
 def mul_other(grad: Tensor, input: Tensor) -> Tensor:
     return grad * input.conj()
 

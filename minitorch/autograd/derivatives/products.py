@@ -19,16 +19,6 @@ def matmul_other(grad: Tensor, input: Tensor) -> Tensor:
     return multiply(MM, input.transpose(-2, -1).conj(), grad)
 
 
-@derivative("dot")
-def dot_input(grad: Tensor, other: Tensor) -> Tensor:
-    return grad * other.conj()
-
-
-@derivative("dot", "other")
-def dot_other(grad: Tensor, input: Tensor) -> Tensor:
-    return grad * input.conj()
-
-
 @derivative("linear")
 def linear_input(grad: Tensor, weight: Tensor) -> Tensor:
     return multiply(MM, grad, weight.conj())
@@ -53,11 +43,6 @@ def sparse_mm_input(grad: Tensor, input: Tensor, other: Tensor) -> Tensor:
 @derivative("sparse_coo_tensor", "values")
 def sparse_coo_tensor(grad: Tensor, indices: Tensor) -> Tensor:
     return sparse.values_at(grad, indices)
-
-
-@derivative("coalesce")
-def coalesce(grad: Tensor) -> Tensor:
-    return grad
 
 
 @derivative("to_sparse")

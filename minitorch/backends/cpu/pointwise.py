@@ -24,6 +24,9 @@ from minitorch.core.type_meta import Category
 Kernel = Callable[..., Any]
 Out = Array | None
 
+#: From about so many elements, a kernel that is slow to start but quick to run is the better one.
+_LARGE = 2048
+
 
 @cached
 def _constant(value: float, dtype: np.dtype[Any]) -> Array:
@@ -48,7 +51,7 @@ _ERF = (
 
 
 def _erf(x: Array, out: Out = None) -> Any:
-    if x.dtype != np.float32 or x.size < 512:
+    if x.dtype != np.float32 or x.size < _LARGE:
         from scipy.special import erf  # importing it takes longer than all the rest of minitorch
 
         return erf(x, out)
@@ -63,13 +66,13 @@ def _erf(x: Array, out: Out = None) -> Any:
 
 
 def _maximum(a: Array, b: Array, out: Out = None) -> Any:
-    if a.size > 4096 and _is_float_bound(b):
+    if a.size >= _LARGE and _is_float_bound(b):
         return a.clip(b, _constant(np.inf, b.dtype), out)
     return np.maximum(a, b, out=out)
 
 
 def _minimum(a: Array, b: Array, out: Out = None) -> Any:
-    if a.size > 4096 and _is_float_bound(b):
+    if a.size >= _LARGE and _is_float_bound(b):
         return a.clip(_constant(-np.inf, b.dtype), b, out)
     return np.minimum(a, b, out=out)
 
@@ -110,7 +113,11 @@ _BITS = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}
 
 def select(condition: Array, a: Array, b: Array) -> Any:
     """``np.where`` branches at each element, so arithmetic on the bits is ten times as quick."""
-    if max(condition.size, a.size, b.size) < 2048 or a.itemsize not in _BITS or not condition.ndim:
+    if (
+        max(condition.size, a.size, b.size) < _LARGE
+        or a.itemsize not in _BITS
+        or not condition.ndim
+    ):
         return np.where(condition, a, b)
     a_bits, b_bits = a.view(_BITS[a.itemsize]), b.view(_BITS[a.itemsize])
     difference = (a_bits ^ b_bits) * condition
@@ -234,10 +241,12 @@ def maker_for(op: Op, result: Spec, *operands: Spec) -> Kernel:
 
 def as_arrays(arguments: Sequence[Any]) -> list[Any] | None:
     """The arguments with arrays for tensors, if NumPy's arithmetic on those would be PyTorch's."""
-    spec, arrays = arguments[0]._spec, []
+    spec, offset, arrays = arguments[0]._spec, arguments[0]._offset, []
     for argument in arguments:
         if isinstance(argument, TensorImpl):
-            if argument._spec is not spec:
+            # Tensors that are placed alike cannot partly overlap, so a write needs no other check.
+            alike = argument._spec is spec and argument._offset == offset
+            if not alike or (argument._storage and argument._storage.read_only):
                 return None
             argument = argument._handle
         arrays.append(argument)

@@ -59,7 +59,8 @@ def _in_any_shape(op: Op, input: Spec, dims: Ints) -> Reducer:
         first, *others = _runs(input.sizes, dims)
         if ufunc is np.add:
             return reduce(_then, [_summer(*run, dtype) for run in others], _summer(*first, dtype))
-        if not others and first[2] == 1:  # `reduce` takes three times as long to start each row
+        _, _, inner = first
+        if not others and inner == 1:  # `reduce` takes three times as long to start each row
             return lambda x: ufunc.reduceat(x.ravel(), np.arange(0, x.size, count))
     running = _exact(dtype) if ufunc is np.add and count > _BLOCK else accumulation_dtype(dtype)
     return lambda x: np.asarray(ufunc.reduce(x, dims, running.numpy), dtype.numpy, order="C")

@@ -12,10 +12,13 @@ import numpy as np
 
 from minitorch.backends.cpu.memory import Array
 
+#: Below so many elements, packing them costs more than it saves.
+_LARGE = 1024
+
 
 def argsort(x: Array, dim: int, descending: bool) -> Any:
     length = x.shape[dim]
-    ranks = _ranks(x, 63 - length.bit_length()) if x.size >= 1024 else None
+    ranks = _ranks(x, 63 - length.bit_length()) if x.size >= _LARGE else None
     if ranks is not None:
         packed = np.invert(ranks, ranks) if descending else ranks
         packed <<= length.bit_length()

@@ -95,13 +95,14 @@ class CPUType(Type):
         return result
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        if value is False:  # fresh pages are zero already
+        if value is False:  # how `zeros` asks. Fresh pages are zero already.
             return make_tensor(spec, allocate(spec, np.zeros))
         out = allocate(spec)
         quiet().run(out.fill, value)
         return make_tensor(spec, out)
 
     def arange(self, spec: Spec) -> Tensor:
+        # By way of `allocate`, for its error when there is no room.
         counted = allocate(spec, lambda *_: np.arange(spec.geometry.numel, dtype=np.int64))
         return make_tensor(spec, counted.reshape(spec.sizes))
 
@@ -126,6 +127,7 @@ class CPUType(Type):
         quiet().run(kernel_for(op, target._spec), target._handle, other._handle, target._handle)
 
     def fused_(self, function: Callable[..., None], arguments: Sequence[Any], writes: int) -> None:
+        """Arrays have ``*=`` and its kin too. Where they would not do, it gets the tensors."""
         quiet().run(function, *(as_arrays(arguments) or arguments))
 
     def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
