@@ -4,6 +4,7 @@ This file only gathers the public names. To read the source, start at ``core/dev
 """
 
 # ruff: noqa: I001
+from importlib import import_module as _import_module
 from math import e as e, inf as inf, nan as nan, pi as pi
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
@@ -107,14 +108,17 @@ randperm = _variables.randperm
 
 newaxis = None
 
-# These are built on the names above.
-from minitorch import nn as nn, optim as optim  # noqa: E402
-from minitorch.serialization import load as load, save as save  # noqa: E402
+# These are built on the names above, and wait for their first use, to keep the import quick.
+if _TYPE_CHECKING:
+    from minitorch import nn as nn, optim as optim
+    from minitorch.serialization import load as load, save as save
+else:
 
-
-if not _TYPE_CHECKING:  # or a type checker would allow any name
-
-    def __getattr__(name: str) -> None:
+    def __getattr__(name: str) -> object:
+        if name in ("nn", "optim"):
+            return _import_module(f"minitorch.{name}")
+        if name in ("load", "save"):
+            return getattr(_import_module("minitorch.serialization"), name)
         advice = ""
         if name.endswith("Tensor"):
             advice = ": use tensor(data, dtype=...), or isinstance(x, Tensor) and x.dtype"

@@ -34,6 +34,9 @@ if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
 
 
+Fill = Callable[[Spec], "Tensor"]
+
+
 class Options(TypedDict, total=False):
     """The keyword arguments that every factory takes: Python's form of TensorOptions."""
 
@@ -51,9 +54,15 @@ class Factories:
     def __init__(self, type: Type, dtype: TypeMeta | None = None, device: Device = CPU) -> None:
         self.type, self.dtype, self.device = type, dtype, device
 
-    def make(
+    def make(self, fill: Fill, shape: tuple[Any, ...], options: Options) -> Tensor:
+        """Turn the shape and the options into a Spec, and have ``fill`` make a tensor of it."""
+        if shape and not options and self.device is CPU:
+            return fill(host_spec(self.type, self.dtype, int_tuple(shape)))
+        return self._make_with(fill, shape, **options)
+
+    def _make_with(
         self,
-        fill: Callable[[Spec], Tensor],
+        fill: Fill,
         shape: tuple[Any, ...],
         dtype: DtypeLike | None = None,
         device: DeviceLike | None = None,
@@ -63,7 +72,6 @@ class Factories:
         out: Tensor | None = None,
         size: Sequence[int] | None = None,
     ) -> Tensor:
-        """Turn the options into a Spec, and have ``fill`` make a tensor of it."""
         if not shape if size is None else shape:
             raise TypeError("give the shape once, as in zeros(2, 3), zeros((2, 3)) or zeros(())")
         sizes = int_tuple(shape or (size,))
@@ -144,15 +152,15 @@ class Factories:
 
     def empty(self, *sizes: Any, **options: Unpack[Options]) -> Tensor:
         """A tensor whose elements are whatever the memory held."""
-        return self.make(empty, sizes, **options)
+        return self.make(empty, sizes, options)
 
     def zeros(self, *sizes: Any, **options: Unpack[Options]) -> Tensor:
         """A tensor of zeros."""
-        return self.make(zeros, sizes, **options)
+        return self.make(zeros, sizes, options)
 
     def ones(self, *sizes: Any, **options: Unpack[Options]) -> Tensor:
         """A tensor of ones."""
-        return self.make(ones, sizes, **options)
+        return self.make(ones, sizes, options)
 
     def full(self, size: Sequence[int], fill_value: Any, **options: Unpack[Options]) -> Tensor:
         """A tensor of one value, which decides the dtype unless that is given."""
@@ -160,11 +168,11 @@ class Factories:
             raise TypeError(f"full takes a shape, as in full(({size},), value), and not an int")
         value = as_number(fill_value)
         options = self._with_dtype(options, number_dtype(type(value)))
-        return self.make(lambda spec: full(spec, value), (size,), **options)
+        return self.make(lambda spec: full(spec, value), (size,), options)
 
     def eye(self, n: int, m: int | None = None, **options: Unpack[Options]) -> Tensor:
         """A matrix with ones on its diagonal, and zeros elsewhere."""
-        return self.make(_eye, (n, n if m is None else m), **options)
+        return self.make(_eye, (n, n if m is None else m), options)
 
     # Ranges
 
@@ -179,7 +187,7 @@ class Factories:
         if options.get("dtype") is int64:
             start, end, step = int(start), int(end), int(step.real) or step
         steps = ranges.count_steps(start, end, step)
-        return self.make(lambda spec: ranges.arange(spec, start, step), (steps,), **options)
+        return self.make(lambda spec: ranges.arange(spec, start, step), (steps,), options)
 
     def linspace(
         self, start: Number, end: Number, steps: int, **options: Unpack[Options]
@@ -189,7 +197,7 @@ class Factories:
             raise TypeError("linspace takes numbers as its ends, not tensors: call .item() on them")
         start, end = as_number(start), as_number(end)
         options = self._with_dtype(options, number_dtype(type(start + end + 0.0)))
-        return self.make(lambda spec: ranges.linspace(spec, start, end), (steps,), **options)
+        return self.make(lambda spec: ranges.linspace(spec, start, end), (steps,), options)
 
     # Random numbers
 
@@ -200,7 +208,7 @@ class Factories:
         **options: Unpack[Options],
     ) -> Tensor:
         """Numbers drawn evenly from ``[0, 1)``."""
-        return self.make(lambda s: random.uniform(s, generator), sizes, **options)
+        return self.make(lambda s: random.uniform(s, generator), sizes, options)
 
     def randn(
         self,
@@ -209,7 +217,7 @@ class Factories:
         **options: Unpack[Options],
     ) -> Tensor:
         """Numbers drawn from the standard normal distribution."""
-        return self.make(lambda s: random.normal(s, generator), sizes, **options)
+        return self.make(lambda s: random.normal(s, generator), sizes, options)
 
     def normal(
         self,
@@ -228,7 +236,7 @@ class Factories:
             options = {"dtype": tensors[0].dtype, "device": tensors[0].device, **options}
         if self.as_tensor(std).is_complex() or not self.as_tensor(std >= 0).all():
             raise RuntimeError(f"normal expects std >= 0, but got {std}")
-        return self.make(lambda s: random.normal(s, generator) * std + mean, (size,), **options)
+        return self.make(lambda s: random.normal(s, generator) * std + mean, (size,), options)
 
     def randint(
         self,
@@ -245,7 +253,7 @@ class Factories:
             raise TypeError("randint takes a bound or two and then a shape: randint(10, (3,))")
         low, high = int_tuple((0, *bounds)[-2:])
         options = self._with_dtype(options, int64)
-        return self.make(lambda s: random.integers(s, low, high, generator), (size,), **options)
+        return self.make(lambda s: random.integers(s, low, high, generator), (size,), options)
 
     def randperm(
         self, n: int, *, generator: Generator | None = None, **options: Unpack[Options]
@@ -262,7 +270,7 @@ class Factories:
             return keys.argsort().to(spec.dtype)
 
         (n,) = int_tuple((n,))
-        return self.make(shuffled, (n,), **self._with_dtype(options, int64))
+        return self.make(shuffled, (n,), self._with_dtype(options, int64))
 
     def _with_dtype(self, options: Options, inferred: TypeMeta) -> Options:
         if options.get("dtype") is None and options.get("out") is None:

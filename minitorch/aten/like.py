@@ -5,11 +5,11 @@ Upstream: ``native/TensorFactories.cpp``.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from minitorch.aten import factories
-from minitorch.aten.factories import Factories, Options, as_number
+from minitorch.aten.factories import Factories, Fill, Options, as_number
 from minitorch.aten.generator import Generator
 from minitorch.aten.ops import random
 from minitorch.aten.spec import Spec, check_same_kind
@@ -50,14 +50,14 @@ def new_tensor(self: Tensor, data: Any, **options: Any) -> Tensor:
     return _factories(self._spec).tensor(data, **{"device": self._spec.device, **options})
 
 
-def _like(fill: Callable[[Spec], Tensor], input: Tensor, options: Options) -> Tensor:
+def _like(fill: Fill, input: Tensor, options: Options) -> Tensor:
     """The result also keeps the order of the input's dimensions in memory."""
     like = input._spec.like()
     if not options:
         return fill(like)
     options["layout"] = options.get("layout") or input.layout
     return _factories(like).make(
-        lambda spec: fill(spec.with_geometry(like.geometry)), (like.sizes,), **options
+        lambda spec: fill(spec.with_geometry(like.geometry)), (like.sizes,), options
     )
 
 

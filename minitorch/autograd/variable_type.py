@@ -66,7 +66,7 @@ def _record_views(op: Op, views: tuple[AnyVariable, ...], arguments: tuple[Any, 
     frozen = arguments[0]._frozen or "is one of several that a function returned"
     if grad_mode.enabled:  # which it was not while they were made
         for output_nr, view in enumerate(views):
-            view._link, view._frozen = node and (node, output_nr), frozen
+            view._link, view._frozen = (node, output_nr) if node else None, frozen
 
 
 class VariableType(Type):

@@ -83,10 +83,11 @@ def _check_values(chosen: Spec, values: Spec) -> None:
 
 def getitem(self: Tensor, index: Any) -> Tensor:
     items = index if type(index) is tuple else (index,)
-    if _BASIC.issuperset(map(type, items)):
-        return basic_index(self, items)
-    view, dim, indices = _resolve(self, index)
-    return take(view, dim, indices) if indices else view
+    for item in items:
+        if type(item) not in _BASIC:
+            view, dim, indices = _resolve(self, index)
+            return take(view, dim, indices) if indices else view
+    return basic_index(self, items)
 
 
 def setitem(self: Tensor, index: Any, value: Any) -> None:

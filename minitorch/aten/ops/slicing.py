@@ -24,35 +24,37 @@ WHOLE = (slice(None),)
 
 def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
     """Index with integers, slices, None and Ellipsis. However many there are, it is one view."""
-    old = input._spec.geometry
-    ndim, offset, dim, op = len(old.sizes), input._offset, 0, SLICE
+    old_sizes, old_strides = input._spec.sizes, input._spec.geometry.strides
+    ndim, offset, dim, op = len(old_sizes), input._offset, 0, SLICE
     sizes: Ints = ()
     strides: Ints = ()
     for item in index:
         if item is None:
             sizes += (1,)
-            strides += (old.sizes[dim] * old.strides[dim] if dim < ndim else 1,)
+            strides += (old_sizes[dim] * old_strides[dim] if dim < ndim else 1,)
             op = NEW_AXIS
-        elif item is Ellipsis:
+        elif item is ...:
             end = min(ndim, dim + max(0, ndim - len(index) + index.count(None) + index.count(...)))
-            sizes, strides, dim = sizes + old.sizes[dim:end], strides + old.strides[dim:end], end
+            sizes, strides, dim = sizes + old_sizes[dim:end], strides + old_strides[dim:end], end
         elif dim == ndim:
             raise IndexError(f"too many indices for tensor of dimension {ndim}")
         elif type(item) is slice:
-            start, stop, step = item.indices(old.sizes[dim])
+            start, stop, step = item.indices(old_sizes[dim])
             if step < 0:
                 raise ValueError("step must be greater than zero. To reverse, use flip().")
             sizes += ((stop - start + step - 1) // step if stop > start else 0,)
-            strides += (old.strides[dim] * step,)
-            offset, dim, op = offset + start * old.strides[dim], dim + 1, SLICE
+            strides += (old_strides[dim] * step,)
+            offset, dim, op = offset + start * old_strides[dim], dim + 1, SLICE
         else:
-            size = old.sizes[dim]
+            size = old_sizes[dim]
             if not -size <= item < size:
                 raise IndexError(
                     f"index {item} is out of bounds for dimension {dim} with size {size}"
                 )
-            offset, dim, op = offset + item % size * old.strides[dim], dim + 1, SELECT
-    spec = rules.restrided(input._spec, sizes + old.sizes[dim:], strides + old.strides[dim:])
+            offset, dim, op = offset + item % size * old_strides[dim], dim + 1, SELECT
+    if dim < ndim:
+        sizes, strides = sizes + old_sizes[dim:], strides + old_strides[dim:]
+    spec = rules.restrided(input._spec, sizes, strides)
     return spec.type.front.as_strided(op, input, spec, offset, index)
 
 
