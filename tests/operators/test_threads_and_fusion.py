@@ -1,5 +1,6 @@
 import multiprocessing
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -17,20 +18,27 @@ def three_threads():
     torch.set_num_threads(before)
 
 
-@pytest.mark.parametrize(("grains", "lengths"), [(1, [10]), (2, [5, 5]), (9, [3, 3, 4])])
+@pytest.mark.parametrize(("grains", "lengths"), [(1, [18]), (2, [3] * 6), (9, [2] * 9)])
 def test_a_job_is_split_by_its_size(three_threads, grains, lengths):
     parts = []
-    parallel_for(10, grains * GRAIN, lambda part: parts.append(range(10)[part]))
+    parallel_for(18, grains * GRAIN, lambda part: parts.append(range(18)[part]))
     parts.sort(key=min)
     assert [len(part) for part in parts] == lengths
-    assert [i for part in parts for i in part] == list(range(10))
+    assert [i for part in parts for i in part] == list(range(18))
 
 
 def test_an_error_in_another_thread_reaches_the_caller(three_threads):
-    divisor = torch.ones(3 * GRAIN, dtype=torch.int32)
-    divisor[-1] = 0
-    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
-        divisor // divisor
+    started, caller = threading.Event(), threading.current_thread()
+
+    def body(part):
+        if threading.current_thread() is caller:
+            started.wait(30)
+        else:
+            started.set()
+            raise KeyError(part)
+
+    with pytest.raises(KeyError):
+        parallel_for(9, 3 * GRAIN, body)
 
 
 def test_a_refused_division_in_place_changes_nothing(three_threads):

@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
 from operator import index as as_index
 from typing import TYPE_CHECKING
 
@@ -49,13 +48,21 @@ def _pool(workers: int, process: int) -> Executor:
 
 def parallel_for(length: int, elements: int, body: Callable[[slice], object]) -> None:
     """Call ``body`` on slices that cover ``range(length)``, a job of so many ``elements``."""
-    count = max(1, min(_threads, length, elements // GRAIN))
-    own, *others = (
-        slice(*ends) for ends in pairwise(length * i // count for i in range(count + 1))
-    )
-    futures = [_pool(_threads - 1, os.getpid()).submit(quiet().run, body, part) for part in others]
+    threads = max(1, min(_threads, length, elements // GRAIN))
+    # More slices than threads, so that one which starts late leaves its share to the others.
+    count = min(length, 3 * threads) if threads > 1 else 1
+    parts = iter([slice(length * i // count, length * (i + 1) // count) for i in range(count)])
+
+    def work() -> None:
+        for part in parts:
+            body(part)
+
+    futures = [
+        _pool(_threads - 1, os.getpid()).submit(quiet().run, work) for _ in range(threads - 1)
+    ]
     try:
-        body(own)
+        work()
     finally:
         for future in futures:
-            future.result()
+            if not future.cancel():
+                future.result()
