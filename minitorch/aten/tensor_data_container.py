@@ -185,9 +185,9 @@ def from_data(kind: Type, data: Any, dtype: TypeMeta | None) -> Tensor:
 
     The last two lines are the rule. Above them are arrays, and shortcuts that give the same result.
     """
-    if dtype is None and (type(data) is float or (type(data) is int and abs(data) < 2**63)):
-        spec = host_spec(kind, type(data), ())  # one number needs no container
-        return spec.type.front.from_numpy(quiet().run(np.array, data, spec.dtype.numpy), spec)
+    if dtype is None and type(data) in _PLAIN and -65504 <= data <= 65504:  # it fits even a half
+        spec = host_spec(kind, type(data), ())
+        return spec.type.front.from_numpy(np.array(data, spec.dtype.numpy), spec)
     if isinstance(data, np.ndarray):
         spec = host_spec(kind, numpy_to_type_meta(data.dtype), data.shape)
         copy = spec.type.front.from_numpy(np.array(data, order="C"), spec)

@@ -54,15 +54,16 @@ class GraphTask:
             grad_mode.enabled = outer
 
     def _evaluate(self, node: Node, grads: list[Tensor | None]) -> None:
-        if self.wanted is not None and node not in self.wanted:
+        wanted = self.wanted
+        if wanted is not None and node not in wanted:
             return
         try:
             if node.hooks:
                 for hook in tuple(node.hooks):  # a hook may remove itself
                     hook(grads)
-            if self.wanted is not None and not self._capture(node, grads, self.wanted):
+            if wanted is not None and not self._capture(node, grads, wanted):
                 return
-            sends = node.apply(grads, self.wanted)
+            sends = node.apply(grads, wanted)
             self._send(_without_nan(node, sends) if anomaly.enabled else sends)
         except Exception as error:
             if node.origin and len(error.args) == 1 and isinstance(error.args[0], str):
