@@ -162,7 +162,8 @@ def test_a_bad_index_is_an_index_error_that_changes_nothing(bad):
 
 
 def test_a_scatter_may_read_the_tensor_that_it_writes():
-    check(lambda x, i: x.index_put_((i,), x), torch.arange(999), torch.arange(999).flip(0))
+    # An overlap with gaps is one that the operator cannot see, and so does not refuse.
+    check(lambda x, i: x.index_put_((i,), x[::2]), torch.arange(1998), torch.arange(999).flip(0))
 
 
 @pytest.mark.parametrize("sizes", [(0,), (1,), (20000,), (30, 41)])

@@ -54,6 +54,13 @@ def _pick(op: Op, input: Tensor, dim: int, indices: Tensor, keepdim: bool) -> Va
     return _RESULTS[op](take(input, 0, coordinates, op), coordinates[dim])
 
 
+def _extreme(op: Op, of_all: Op, find: Op, input: Tensor, dim: int | None, keepdim: bool) -> Any:
+    if dim is None:
+        return reduce(of_all, input, None, False)
+    dim = wrap_dim(dim, input.dim())
+    return _pick(op, input, dim, reduce(find, input, dim, True), keepdim)
+
+
 @numpy_names
 def max(
     input: Tensor,
@@ -66,11 +73,7 @@ def max(
     """The greatest element; the values and indices along ``dim``; or ``maximum`` of two tensors."""
     if other is not None or isinstance(dim_or_other, TensorImpl):
         return input.maximum(dim_or_other if other is None else other)
-    dim = dim_or_other if dim is None else dim
-    if dim is None:
-        return reduce(MAX_OF_ALL, input, None, False)
-    dim = wrap_dim(dim, input.dim())
-    return _pick(MAX, input, dim, reduce(ARGMAX, input, dim, True), keepdim)
+    return _extreme(MAX, MAX_OF_ALL, ARGMAX, input, dim_or_other if dim is None else dim, keepdim)
 
 
 @numpy_names
@@ -85,11 +88,7 @@ def min(
     """The least element; the values and indices along ``dim``; or ``minimum`` of two tensors."""
     if other is not None or isinstance(dim_or_other, TensorImpl):
         return input.minimum(dim_or_other if other is None else other)
-    dim = dim_or_other if dim is None else dim
-    if dim is None:
-        return reduce(MIN_OF_ALL, input, None, False)
-    dim = wrap_dim(dim, input.dim())
-    return _pick(MIN, input, dim, reduce(ARGMIN, input, dim, True), keepdim)
+    return _extreme(MIN, MIN_OF_ALL, ARGMIN, input, dim_or_other if dim is None else dim, keepdim)
 
 
 @numpy_names
