@@ -1,4 +1,4 @@
-"""Refusing an operator's arguments: a dtype that it cannot take, or what is not a tensor.
+"""Refusing an operator's arguments: a dtype that it cannot take, or a value of the wrong kind.
 
 Upstream: ``torch/csrc/utils/python_arg_parser.cpp``, which checks every argument of every call.
 """
@@ -31,6 +31,21 @@ def check_dtype(name: str, dtype: TypeMeta, accepts: tuple[Category, ...]) -> No
             f"\"{name}\" not implemented for '{type_meta_to_scalar_type(dtype)}': "
             f"convert the tensor to a {wanted} dtype with .to()"
         )
+
+
+def check_flag(name: str, value: object) -> None:
+    """Or ``x.sum(0, 1)`` would keep dimension 0, where its writer meant to sum over two."""
+    if type(value) is not bool:
+        raise TypeError(
+            f"{name} must be a bool, not {value!r}. To name several dimensions, use a tuple."
+        )
+
+
+def either(name: str, first: Any, second: Any) -> Any:
+    """An argument that has two spellings."""
+    if first is not None and second is not None:
+        raise TypeError(f"{name} was given twice, as {first!r} and as {second!r}: leave one out")
+    return second if first is None else first
 
 
 @cache

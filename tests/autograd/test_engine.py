@@ -151,3 +151,12 @@ def test_anomaly_mode_shows_where_the_first_nan_came_from(x):
         root = (x - 2).sqrt()
         with pytest.raises(RuntimeError, match=r"(?s)SqrtBackward0.*nan.*root = \(x - 2\)"):
             root.sum().backward()
+
+
+def test_a_slice_keeps_the_bounds_that_it_was_made_with(x):
+    start, stop = torch.tensor(0), torch.tensor(1)
+    first = x[start:stop]
+    start += 1
+    stop += 1
+    first.sum().backward()
+    assert x.grad.tolist() == [1, 0]

@@ -8,6 +8,7 @@ from __future__ import annotations
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
+from minitorch.aten.arguments import either
 from minitorch.aten.op import Op, composite
 from minitorch.aten.ops import view_rules as rules
 from minitorch.aten.ops.views import HOW
@@ -28,6 +29,7 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
     ndim, offset, dim, op = len(old_sizes), input._offset, 0, SLICE
     sizes: Ints = ()
     strides: Ints = ()
+    how = []  # the index, for the derivative
     for item in index:
         if item is None:
             sizes += (1,)
@@ -45,6 +47,7 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
             sizes += ((stop - start + step - 1) // step if stop > start else 0,)
             strides += (old_strides[dim] * step,)
             offset, dim, op = offset + start * old_strides[dim], dim + 1, SLICE
+            item = slice(start, stop, step)  # a bound may be a tensor, which can change later
         else:
             size = old_sizes[dim]
             if not -size <= item < size:
@@ -52,10 +55,11 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
                     f"index {item} is out of bounds for dimension {dim} with size {size}"
                 )
             offset, dim, op = offset + item % size * old_strides[dim], dim + 1, SELECT
+        how.append(item)
     if dim < ndim:
         sizes, strides = sizes + old_sizes[dim:], strides + old_strides[dim:]
     spec = rules.restrided(input._spec, sizes, strides)
-    return spec.type.front.as_strided(op, input, spec, offset, index)
+    return spec.type.front.as_strided(op, input, spec, offset, tuple(how))
 
 
 def _along(input: Tensor, dim: int) -> tuple[int, int]:
@@ -92,7 +96,7 @@ def split(
     if not tensor._spec.sizes:
         raise RuntimeError("split expects at least a 1-dimensional tensor")
     dim, size = _along(tensor, dim)
-    asked = split_size_or_sections if split_size is None else split_size
+    asked = either("split_size", split_size_or_sections, split_size)
     lengths = int_tuple((asked,))
     if not isinstance(asked, (list, tuple)):
         (length,) = lengths
