@@ -310,4 +310,4 @@ def as_number(value: Any) -> Number:
 
 def _finish(result: Tensor, requires_grad: bool, pin_memory: bool) -> Tensor:
     result = result.pin_memory() if pin_memory else result
-    return result.requires_grad_() if requires_grad else result
+    return result.requires_grad_(requires_grad) if requires_grad else result

@@ -18,7 +18,7 @@ from minitorch.aten.ops.reductions import numpy_names
 from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.spec import Spec, check_same_device
 from minitorch.aten.tensor_impl import TensorImpl
-from minitorch.core.caching import cached
+from minitorch.core.caching import cached_by_type
 from minitorch.core.geometry import Ints, broadcast_sizes, int_tuple, wrap_dim, wrap_dims
 from minitorch.core.promotion import promote_types
 from minitorch.core.type_meta import int32, int64
@@ -57,7 +57,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     return spec.type.front.cat(tensors, dim, spec)
 
 
-@cached
+@cached_by_type
 def _plan_cat(dim: int, *distinct: Spec) -> tuple[int, int, bool, Spec]:
     """The dimension; the one length along it, or 0; whether all can join as they are; and the
     result's Spec with nothing in it yet."""

@@ -10,13 +10,13 @@ from functools import wraps
 from math import prod as product_of
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from minitorch.aten.arguments import check_dtype
+from minitorch.aten.arguments import check_dtype, check_flag
 from minitorch.aten.op import INTEGRAL, ORDERED, Op, composite
 from minitorch.aten.ops.arithmetic import DIV
 from minitorch.aten.ops.in_place import binary_
 from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.spec import Spec
-from minitorch.core.caching import cached
+from minitorch.core.caching import cached, cached_by_type
 from minitorch.core.geometry import Ints, broadcasts_to, int_tuple, wrap_dim, wrap_dims
 from minitorch.core.type_meta import DtypeLike, TypeMeta, bool_, int64, uint8
 
@@ -40,7 +40,7 @@ AMIN = Op("amin", REDUCTION, ORDERED)
 ARGMAX = Op("argmax", REDUCTION, ORDERED, returns=_position)
 ARGMIN = Op("argmin", REDUCTION, ORDERED, returns=_position)
 
-_PLAIN = {int, tuple, type(None), bool}  # the spellings of `dim` that can be a cache key
+_SINGLE = {int, type(None), bool}  # these go to a plan as they are, and it refuses the bool
 _NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
 
 
@@ -51,22 +51,28 @@ def numpy_names(function: F) -> F:
     def call(*args: Any, **kwargs: Any) -> Any:
         if not kwargs:
             return function(*args)
-        if "axis" in kwargs or "keepdims" in kwargs:
-            kwargs = {_NUMPY_NAMES.get(name, name): value for name, value in kwargs.items()}
-        return function(*args, **kwargs)
+        if "axis" not in kwargs and "keepdims" not in kwargs:
+            return function(*args, **kwargs)
+        renamed = {ours: kwargs.pop(name) for name, ours in _NUMPY_NAMES.items() if name in kwargs}
+        return function(*args, **kwargs, **renamed)
 
     return cast(F, call)
 
 
 def reduce(op: Op, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     """Apply a reducing primitive. No dimension named means all of them."""
-    dims, spec = _plan(op, input._spec, dim if type(dim) in _PLAIN else int_tuple((dim,)), keepdim)
+    dims, spec = _plan(op, input._spec, dim if type(dim) in _SINGLE else _several(dim), keepdim)
     return spec.type.front.reduce(op, input, dims, spec)
 
 
-@cached
+def _several(dims: Any) -> Ints:
+    return int_tuple(dims if type(dims) is tuple else (dims,))
+
+
+@cached_by_type
 def _plan(op: Op, input: Spec, dim: int | Ints | None, keepdim: bool) -> tuple[Ints, Spec]:
     check_dtype(op.name, input.dtype, op.accepts)
+    check_flag("keepdim", keepdim)
     dims = reduced_dims(input, dim)
     if op.name not in ("sum", "prod") and not count(input, dims):
         error = RuntimeError if dim is None and not op.returns else IndexError
@@ -78,10 +84,10 @@ def _plan(op: Op, input: Spec, dim: int | Ints | None, keepdim: bool) -> tuple[I
 
 
 def reduced_dims(input: Spec, dim: Dims) -> Ints:
-    return _reduced_dims(len(input.sizes), dim if type(dim) in _PLAIN else int_tuple((dim,)))
+    return _reduced_dims(len(input.sizes), dim if type(dim) in _SINGLE else _several(dim))
 
 
-@cached
+@cached_by_type
 def _reduced_dims(ndim: int, dim: int | Ints | None) -> Ints:
     named = () if dim is None else wrap_dims(dim, ndim)
     return tuple(sorted(named)) if named and ndim else tuple(range(ndim))

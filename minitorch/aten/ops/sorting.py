@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten import return_types
-from minitorch.aten.arguments import check_dtype, check_tensor
+from minitorch.aten.arguments import check_dtype, check_flag, check_tensor, either
 from minitorch.aten.op import ORDERED, REAL, Op, UnsupportedError
 from minitorch.aten.ops.gathering import along
 from minitorch.aten.ops.indexing import INDEX, put_, take
@@ -43,6 +43,7 @@ _RESULTS = {
 
 
 def _pick(op: Op, input: Tensor, dim: int, indices: Tensor, keepdim: bool) -> ValuesAndIndices:
+    check_flag("keepdim", keepdim)
     if not input._spec.sizes:
         return _RESULTS[op](input.clone(), indices)
     coordinates = along(indices, dim)
@@ -72,8 +73,8 @@ def max(
 ) -> Any:
     """The greatest element; the values and indices along ``dim``; or ``maximum`` of two tensors."""
     if other is not None or isinstance(dim_or_other, TensorImpl):
-        return input.maximum(dim_or_other if other is None else other)
-    return _extreme(MAX, MAX_OF_ALL, ARGMAX, input, dim_or_other if dim is None else dim, keepdim)
+        return input.maximum(either("other", dim_or_other, other))
+    return _extreme(MAX, MAX_OF_ALL, ARGMAX, input, either("dim", dim_or_other, dim), keepdim)
 
 
 @numpy_names
@@ -87,18 +88,19 @@ def min(
 ) -> Any:
     """The least element; the values and indices along ``dim``; or ``minimum`` of two tensors."""
     if other is not None or isinstance(dim_or_other, TensorImpl):
-        return input.minimum(dim_or_other if other is None else other)
-    return _extreme(MIN, MIN_OF_ALL, ARGMIN, input, dim_or_other if dim is None else dim, keepdim)
+        return input.minimum(either("other", dim_or_other, other))
+    return _extreme(MIN, MIN_OF_ALL, ARGMIN, input, either("dim", dim_or_other, dim), keepdim)
 
 
 @numpy_names
 def argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = False) -> Tensor:
     """The positions that would sort a dimension. It is always stable."""
     check_dtype("sort", input.dtype, ORDERED)
+    check_flag("descending", descending)
     dim, spec = wrap_dim(dim, input.dim()), input._spec.with_sizes(input._spec.sizes, int64)
     if not spec.sizes:
         return spec.type.front.full(spec, 0)
-    return spec.type.front.argsort(input, dim, bool(descending), spec)
+    return spec.type.front.argsort(input, dim, descending, spec)
 
 
 @numpy_names
@@ -115,6 +117,7 @@ def topk(
 ) -> ValuesAndIndices:
     """The ``k`` greatest, or least, values along a dimension. They are always sorted."""
     check_dtype("topk", input.dtype, REAL)
+    check_flag("largest", largest)
     dim, order = wrap_dim(dim, input.dim()), argsort(input, dim, largest)
     if not 0 <= k <= (input.shape or (1,))[dim]:
         raise RuntimeError(f"selected index k={k} is out of range for shape {list(input.shape)}")

@@ -8,13 +8,13 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from minitorch.aten.arguments import check_dtype
+from minitorch.aten.arguments import check_dtype, check_flag
 from minitorch.aten.op import FLOATING, INEXACT, INTEGRAL, UnsupportedError, composite
 from minitorch.aten.ops.arithmetic import SUB
 from minitorch.aten.ops.elementwise import binary
 from minitorch.aten.ops.reductions import AMAX, SUM, Dims, count, numpy_names, reduce, reduced_dims
 from minitorch.aten.spec import Spec
-from minitorch.core.caching import cached
+from minitorch.core.caching import cached_by_type
 from minitorch.core.geometry import Ints, wrap_dim
 from minitorch.core.promotion import accumulation_dtype, get_default_dtype, promote_types
 from minitorch.core.type_meta import DtypeLike, float64
@@ -38,8 +38,10 @@ def _freedom(
         dim, unbiased = None, dim
     if unbiased is not None and correction is not None:
         raise TypeError("give either unbiased or correction, not both")
+    if unbiased is not None:
+        check_flag("unbiased", unbiased)
     if correction is None:
-        correction = 1 if unbiased is None else int(unbiased)
+        correction = 0 if unbiased is False else 1
     dims = reduced_dims(input._spec, dim)
     return dims, max(0, count(input._spec, dims) - correction)
 
@@ -129,6 +131,7 @@ def _norm(input: Tensor, p: float, dims: Ints, keepdim: bool) -> Tensor:
 @numpy_names
 def logsumexp(input: Tensor, dim: Dims, keepdim: bool = False) -> Tensor:
     """``log(sum(exp(input)))``, without overflow."""
+    check_flag("keepdim", keepdim)
     if input.dtype.category in INTEGRAL:
         input = input.to(get_default_dtype())
     return _logsumexp(input, reduced_dims(input._spec, dim), keepdim)
@@ -145,7 +148,7 @@ def _logsumexp(input: Tensor, dims: Ints, keepdim: bool) -> Tensor:
     return result if keepdim else result.squeeze(dims)
 
 
-@cached
+@cached_by_type
 def _softmax_dim(input: Spec, dim: int) -> int:
     check_dtype("softmax", input.dtype, FLOATING)
     return wrap_dim(dim, len(input.sizes))

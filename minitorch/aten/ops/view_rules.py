@@ -13,7 +13,7 @@ from math import prod
 from typing import Any
 
 from minitorch.aten.spec import Spec
-from minitorch.core.caching import cached
+from minitorch.core.caching import cached, cached_by_type
 from minitorch.core.geometry import Ints, contiguous, strided, wrap_dim, wrap_dims
 
 #: One dimension: its size and its stride.
@@ -96,7 +96,7 @@ def permuted(spec: Spec, dims: Ints) -> tuple[Spec, Ints]:
     return with_axes(spec, (axes[dim] for dim in order)), order
 
 
-@cached
+@cached_by_type
 def transposed(spec: Spec, dim0: int, dim1: int) -> tuple[Spec, Ints]:
     ndim = len(spec.sizes)
     dim0, dim1 = wrap_dim(dim0, ndim), wrap_dim(dim1, ndim)
@@ -111,7 +111,7 @@ def squeezed(spec: Spec, dims: int | Ints | None) -> Spec:
     return with_axes(spec, (axis for dim, axis in axes if axis[0] != 1 or dim not in chosen))
 
 
-@cached
+@cached_by_type
 def unsqueezed(spec: Spec, dim: Any) -> Spec:
     axes = axes_of(spec)
     dim = wrap_dim(dim, len(axes) + 1)

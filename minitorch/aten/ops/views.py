@@ -10,11 +10,11 @@ from math import prod
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.arguments import takes_tensors
+from minitorch.aten.arguments import either, takes_tensors
 from minitorch.aten.op import Op
 from minitorch.aten.ops import view_rules as rules
 from minitorch.aten.spec import Spec
-from minitorch.core.caching import cached
+from minitorch.core.caching import cached_by_type
 from minitorch.core.geometry import (
     Ints,
     Size,
@@ -119,7 +119,7 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     return input if sizes == input._spec.sizes else reshape(input, *sizes)
 
 
-@cached
+@cached_by_type
 def _flattened(sizes: Ints, start_dim: int, end_dim: int) -> Ints:
     start, end = wrap_dim(start_dim, len(sizes)), wrap_dim(end_dim, len(sizes))
     if start > end:
@@ -146,7 +146,8 @@ def squeeze(input: Tensor, *dims: Any, dim: Any = None, axis: Any = None) -> Ten
 
 def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
     """Insert a dimension of size 1."""
-    return _view(UNSQUEEZE, input, rules.unsqueezed(input._spec, dim if axis is None else axis))
+    dim = dim if axis is None else either("dim", dim, axis)
+    return _view(UNSQUEEZE, input, rules.unsqueezed(input._spec, dim))
 
 
 def permute(input: Tensor, *order: Any, dims: Sequence[int] | None = None) -> Tensor:
