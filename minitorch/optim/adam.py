@@ -42,8 +42,6 @@ class Adam(Optimizer):
     def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
         if grad.is_sparse:
             raise RuntimeError("Adam does not support sparse gradients: use SGD, or sparse=False")
-        if parameter.is_complex():  # the real and imaginary parts each have their own averages
-            parameter, grad = parameter.view_as_real(), grad.view_as_real()
         lr, (beta1, beta2), decay = group["lr"], group["betas"], group["weight_decay"]
         if decay and group["decoupled_weight_decay"]:
             parameter.mul_(1 - lr * decay)
@@ -52,16 +50,25 @@ class Adam(Optimizer):
         if not state:
             zeros = minitorch.zeros_like(parameter)
             state.update(step=0, exp_avg=zeros, exp_avg_sq=zeros.clone())
+        if group["amsgrad"] and "max_exp_avg_sq" not in state:
+            state["max_exp_avg_sq"] = minitorch.zeros_like(parameter)
         step = state["step"] = state["step"] + 1
         mean, square = state["exp_avg"], state["exp_avg_sq"]
+        if parameter.is_complex():
+            parameter, grad, mean, square = map(_as_real, (parameter, grad, mean, square))
         _average(mean, square, grad, beta1, beta2)
         if group["amsgrad"]:
-            square = minitorch.maximum(square, state.get("max_exp_avg_sq", square))
-            state["max_exp_avg_sq"] = square
+            peak = _as_real(state["max_exp_avg_sq"])
+            square = peak.copy_(peak.maximum(square))
         # Both averages began at zero, so they are too small by these factors. Correcting the
         # numbers, and not the tensors, saves two passes over memory.
         mean_bias, root_bias = 1 - beta1**step, math.sqrt(1 - beta2**step)
         _descend(parameter, mean, square, group["eps"] * root_bias, lr * root_bias / mean_bias)
+
+
+def _as_real(tensor: Tensor) -> Tensor:
+    """The real and the imaginary parts each have their own averages."""
+    return tensor.view_as_real() if tensor.is_complex() else tensor
 
 
 @fused(writes=2)

@@ -84,9 +84,10 @@ def test_an_optimizer_takes_the_same_steps(name, options, dtype):
     assert difference(descend(*ours, 8), descend(*theirs, 8)) is None
 
 
+@pytest.mark.parametrize("dtype", ["float64", "complex128"])
 @pytest.mark.parametrize(("name", "options"), OPTIMIZERS)
-def test_an_optimizer_resumes_from_pytorchs_state(name, options):
-    ours, theirs = (optimizer_with_groups(x, name, options) for x in (minitorch, torch))
+def test_an_optimizer_resumes_from_pytorchs_state(name, options, dtype):
+    ours, theirs = (optimizer_with_groups(x, name, options, dtype) for x in (minitorch, torch))
     for mine, its in zip(ours[1], descend(*theirs, 3)):
         mine.data = translate(its.detach())
     ours[0].load_state_dict(translate(theirs[0].state_dict()))
