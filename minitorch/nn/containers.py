@@ -11,13 +11,13 @@ class _Numbered(Module):
     """A list of children, each named after its position."""
 
     def __len__(self) -> int:
-        return len(self._own(Module))
+        return len(self._names(Module))
 
     def __iter__(self) -> Iterator[Module]:
-        return iter([value for value in vars(self).values() if isinstance(value, Module)])
+        return iter([getattr(self, name) for name in self._names(Module)])
 
     def __setitem__(self, index: int, module: Module) -> None:
-        self.add_module(list(self._own(Module))[index], module)
+        self.add_module(self._names(Module)[index], module)
 
     def __delitem__(self, index: int | slice) -> None:
         modules = list(self)
@@ -25,7 +25,7 @@ class _Numbered(Module):
         self._renumber(modules)
 
     def _renumber(self, modules: list[Module]) -> None:
-        for name in self._own(Module):
+        for name in self._names(Module):
             delattr(self, name)
         self.extend(modules)
 
@@ -49,6 +49,12 @@ class _Numbered(Module):
         modules.insert(index, last)
         self._renumber(modules)
 
+    def pop(self, index: int) -> Module:
+        """Take out the module at a position, and return it."""
+        module = list(self)[index]
+        del self[index]
+        return module
+
 
 class Sequential(_Numbered):
     """Calls its modules in turn. Give them as arguments, or as one dictionary to name them."""
@@ -62,7 +68,7 @@ class Sequential(_Numbered):
 
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
-            return Sequential(dict(list(self._own(Module).items())[index]))
+            return Sequential({name: getattr(self, name) for name in self._names(Module)[index]})
         return list(self)[index]
 
     def forward(self, input: Any) -> Any:
@@ -100,7 +106,10 @@ class ModuleDict(Module, MutableMapping[str, Module]):
         self.update(modules or ())
 
     def __getitem__(self, key: str) -> Module:
-        return self._own(Module)[key]
+        if self._kinds.get(key) is not Module:
+            raise KeyError(key)
+        module: Module = getattr(self, key)
+        return module
 
     def __setitem__(self, key: str, module: Module) -> None:
         self.add_module(key, module)
@@ -111,9 +120,9 @@ class ModuleDict(Module, MutableMapping[str, Module]):
         delattr(self, key)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._own(Module))
+        return iter(self._names(Module))
 
     def __len__(self) -> int:
-        return len(self._own(Module))
+        return len(self._names(Module))
 
     __eq__, __hash__ = object.__eq__, object.__hash__  # by identity, as for any Module

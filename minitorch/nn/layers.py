@@ -25,9 +25,11 @@ def _parameter(*shape: int, device: Any = None, dtype: Any = None) -> Parameter:
 class _Weighted(Module):
     """A layer in which each output is a weighted sum of inputs, and perhaps a bias."""
 
+    bias: Parameter | None
+
     def __init__(self, shape: tuple[int, ...], bias: bool, **placement: Any) -> None:
         self.weight = _parameter(*shape, **placement)
-        self.bias = _parameter(shape[0], **placement) if bias else None
+        self.register_parameter("bias", _parameter(shape[0], **placement) if bias else None)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -160,9 +162,12 @@ class Embedding(Module):
 class _Norm(Module):
     """A layer that standardizes its input, and then may scale and shift it."""
 
+    weight: Parameter | None
+    bias: Parameter | None
+
     def __init__(self, shape: Sequence[int], affine: bool, bias: bool, **placement: Any) -> None:
-        self.weight = _parameter(*shape, **placement) if affine else None
-        self.bias = _parameter(*shape, **placement) if affine and bias else None
+        for name, wanted in (("weight", affine), ("bias", affine and bias)):
+            self.register_parameter(name, _parameter(*shape, **placement) if wanted else None)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -225,8 +230,9 @@ class _BatchNorm(_Norm):
 
     def reset_running_stats(self) -> None:
         """Forget the batches seen so far."""
-        for name, buffer in self.named_buffers():
-            buffer.fill_(1 if name == "running_var" else 0)
+        for name, start in (("running_mean", 0), ("running_var", 1), ("num_batches_tracked", 0)):
+            if (buffer := getattr(self, name)) is not None:
+                buffer.fill_(start)
 
     def reset_parameters(self) -> None:
         """Scale by one, shift by zero, and forget the batches seen so far."""

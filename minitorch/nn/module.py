@@ -1,7 +1,7 @@
 """Module: a function with state, in a tree of others like it.
 
-Parameters, buffers and children are ordinary attributes, and a Module finds them by looking through
-its own. Upstream keeps three registries instead, and so reads each one through ``__getattr__``.
+Parameters, buffers and children are ordinary attributes, and a Module notes the kind of each.
+Upstream keeps them in three dictionaries instead, and so reads each one through ``__getattr__``.
 
 Upstream: ``torch/nn/modules/module.py``.
 """
@@ -27,12 +27,18 @@ class IncompatibleKeys(NamedTuple):
     missing_keys: list[str]
     unexpected_keys: list[str]
 
+    def __repr__(self) -> str:
+        keys = f"missing_keys={self.missing_keys}, unexpected_keys={self.unexpected_keys}"
+        return f"IncompatibleKeys({keys})" if any(self) else "<All keys matched successfully>"
+
 
 class Module:
     """Subclass it, assign Parameters and Modules to its attributes, and define ``forward``."""
 
     training: bool
-    #: The names of the buffers, and whether each belongs in ``state_dict``.
+    #: Each member's name and kind: Parameter, Module, or Tensor for a buffer. Any may be None.
+    _kinds: dict[str, type]
+    #: For each buffer, whether it belongs in ``state_dict``.
     _persistent: dict[str, bool]
     _pre_hooks: list[Callable[..., Any]]
     _hooks: list[Callable[..., Any]]
@@ -40,7 +46,7 @@ class Module:
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         """The state is made here, so that a subclass can be a dataclass."""
         self = super().__new__(cls)
-        vars(self).update(training=True, _persistent={}, _pre_hooks=[], _hooks=[])
+        vars(self).update(training=True, _kinds={}, _persistent={}, _pre_hooks=[], _hooks=[])
         return self
 
     def __init__(self) -> None:
@@ -78,18 +84,15 @@ class Module:
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Refuses what would quietly take a member out of training or out of a checkpoint."""
-        old = vars(self).get(name)
         if isinstance(value, (Parameter, Module)):
-            self._persistent.pop(name, None)
-        elif value is not None and isinstance(old, (Parameter, Module)):
-            _check_kind(name, value, Parameter if isinstance(old, Parameter) else Module)
-        elif name in self._persistent:
-            _check_kind(name, value, Tensor)
+            self._kinds[name] = Parameter if isinstance(value, Parameter) else Module
+        elif name in self._kinds:
+            _check_kind(name, value, self._kinds[name])
         super().__setattr__(name, value)
 
     def __delattr__(self, name: str) -> None:
         super().__delattr__(name)
-        self._persistent.pop(name, None)
+        self._kinds.pop(name, None)
 
     def register_parameter(self, name: str, param: Parameter | None) -> None:
         """Assign a Parameter to the attribute of this name."""
@@ -111,17 +114,16 @@ class Module:
             raise KeyError(f"attribute {name!r} already exists: choose another name")
         _check_kind(name, value, kind)
         setattr(self, name, value)
+        self._kinds[name] = kind
 
     # Finding them
 
+    def _names(self, kind: type) -> list[str]:
+        return [name for name, its_kind in self._kinds.items() if its_kind is kind]
+
     def _own(self, kind: type[T]) -> dict[str, T]:
-        return {name: value for name, value in vars(self).items() if isinstance(value, kind)}
-
-    def _own_parameters(self) -> dict[str, Parameter]:
-        return {n: p for n, p in self._own(Parameter).items() if n not in self._persistent}
-
-    def _own_buffers(self) -> dict[str, Tensor]:
-        return {n: b for n, b in self._own(Tensor).items() if n in self._persistent}
+        """This module's members of one kind, less those that are None."""
+        return {name: x for name in self._names(kind) if (x := vars(self).get(name)) is not None}
 
     def named_children(self) -> Named[Module]:
         """The modules that this one holds directly, each once."""
@@ -140,17 +142,19 @@ class Module:
 
         return walk(prefix, self)
 
-    def _named(self, own: Callable[[Module], dict[str, T]], prefix: str, recurse: bool) -> Named[T]:
+    def _named(self, kind: type[T], prefix: str, recurse: bool) -> Named[T]:
         modules = self.named_modules(prefix=prefix) if recurse else [(prefix, self)]
-        return _once((_joined(at, name), x) for at, m in modules for name, x in own(m).items())
+        return _once(
+            (_joined(at, name), x) for at, m in modules for name, x in m._own(kind).items()
+        )
 
     def named_parameters(self, prefix: str = "", recurse: bool = True) -> Named[Parameter]:
         """Every Parameter by its dotted name. A shared one comes once, by its first name."""
-        return self._named(Module._own_parameters, prefix, recurse)
+        return self._named(Parameter, prefix, recurse)
 
     def named_buffers(self, prefix: str = "", recurse: bool = True) -> Named[Tensor]:
         """Every buffer by its dotted name."""
-        return self._named(Module._own_buffers, prefix, recurse)
+        return self._named(Tensor, prefix, recurse)
 
     def children(self) -> Iterator[Module]:
         """``named_children`` without the names."""
@@ -175,8 +179,9 @@ class Module:
         return OrderedDict(
             (_joined(path, name), tensor.detach())
             for path, module in self.named_modules(remove_duplicate=False)
-            for name, tensor in (module._own_parameters() | module._own_buffers()).items()
-            if module._persistent.get(name, True)
+            for kind in (Parameter, Tensor)
+            for name, tensor in module._own(kind).items()
+            if kind is Parameter or module._persistent[name]
         )
 
     def load_state_dict(
@@ -254,7 +259,7 @@ class Module:
             if parameter.grad is not None:
                 parameter.grad = converted(parameter.grad)
         for module in self.modules():
-            for name, buffer in module._own_buffers().items():
+            for name, buffer in module._own(Tensor).items():
                 setattr(module, name, converted(buffer))
         return self
 
@@ -289,7 +294,7 @@ class Module:
         return ""
 
     def _child_lines(self) -> list[str]:
-        return [f"({name}): {child!r}" for name, child in self._own(Module).items()]
+        return [f"({name}): {getattr(self, name)!r}" for name in self._names(Module)]
 
     def __repr__(self) -> str:
         options, children = self.extra_repr().splitlines(), self._child_lines()

@@ -96,3 +96,38 @@ def test_containers_behave_as_lists_and_dictionaries():
     assert named.pop("first") is a
     assert list(named.items()) == [("second", c)]
     assert list(named.state_dict()) == ["second.weight", "second.bias"]
+
+
+def test_none_keeps_its_place_in_a_container():
+    layer = nn.Linear(1, 1)
+    layers = nn.ModuleList([None, layer, nn.ReLU()])
+    layers[2] = None
+    assert list(layers) == [None, layer, None]
+    assert list(layers.children()) == [layer]
+    assert list(layers.state_dict()) == ["1.weight", "1.bias"]
+    assert layers.pop(0) is None
+    assert list(layers.state_dict()) == ["0.weight", "0.bias"]
+    assert dict(nn.ModuleDict({"skip": None, "main": layer})) == {"skip": None, "main": layer}
+
+
+def test_a_parameter_that_is_none_cannot_become_a_plain_tensor():
+    layer = nn.Linear(1, 1, bias=False)
+    with pytest.raises(TypeError, match="must be a Parameter"):
+        layer.bias = minitorch.ones(1)
+    layer.bias = nn.Parameter(minitorch.ones(1))
+    assert list(layer.state_dict()) == ["weight", "bias"]
+
+
+def test_members_are_in_the_order_in_which_they_became_members():
+    model = nn.Module()
+    model.head = None
+    model.body, model.head = nn.ReLU(), nn.Tanh()
+    assert list(dict(model.named_children())) == ["body", "head"]
+
+
+def test_batch_norm_resets_only_its_statistics():
+    layer = nn.BatchNorm1d(1)
+    layer.register_buffer("mask", minitorch.ones(1))
+    layer(minitorch.tensor([[1.0], [5.0]]))
+    layer.reset_running_stats()
+    assert [buffer.item() for buffer in layer.buffers()] == [0, 1, 0, 1]
