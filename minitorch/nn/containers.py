@@ -14,7 +14,7 @@ class _Numbered(Module):
         return len(self._names(Module))
 
     def __iter__(self) -> Iterator[Module]:
-        return iter([getattr(self, name) for name in self._names(Module)])
+        return iter([getattr(self, name) for name, kind in self._kinds.items() if kind is Module])
 
     def __setitem__(self, index: int, module: Module) -> None:
         self.add_module(self._names(Module)[index], module)

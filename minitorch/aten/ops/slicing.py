@@ -29,7 +29,7 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
     ndim, offset, dim, op = len(old_sizes), input._offset, 0, SLICE
     sizes: Ints = ()
     strides: Ints = ()
-    how = []  # the index, for the derivative
+    how: tuple[Any, ...] = ()  # the index, for the derivative
     for item in index:
         if item is None:
             sizes += (1,)
@@ -55,11 +55,11 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
                     f"index {item} is out of bounds for dimension {dim} with size {size}"
                 )
             offset, dim, op = offset + item % size * old_strides[dim], dim + 1, SELECT
-        how.append(item)
+        how += (item,)
     if dim < ndim:
         sizes, strides = sizes + old_sizes[dim:], strides + old_strides[dim:]
     spec = rules.restrided(input._spec, sizes, strides)
-    return spec.type.front.as_strided(op, input, spec, offset, tuple(how))
+    return spec.type.front.as_strided(op, input, spec, offset, how)
 
 
 def _along(input: Tensor, dim: int) -> tuple[int, int]:
