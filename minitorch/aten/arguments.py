@@ -37,7 +37,8 @@ def check_flag(name: str, value: object) -> None:
     """Or ``x.sum(0, 1)`` would keep dimension 0, where its writer meant to sum over two."""
     if type(value) is not bool:
         raise TypeError(
-            f"{name} must be a bool, not {value!r}. To name several dimensions, use a tuple."
+            f"{name} must be a bool, not {value!r}. An operator that takes several dimensions "
+            "takes them as one tuple."
         )
 
 

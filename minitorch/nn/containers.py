@@ -11,13 +11,13 @@ class _Numbered(Module):
     """A list of children, each named after its position."""
 
     def __len__(self) -> int:
-        return len(self._names(Module))
+        return len(self._members(Module))
 
     def __iter__(self) -> Iterator[Module]:
-        return iter([getattr(self, name) for name, kind in self._kinds.items() if kind is Module])
+        return iter(self._members(Module).values())
 
     def __setitem__(self, index: int, module: Module) -> None:
-        self.add_module(self._names(Module)[index], module)
+        self.add_module(list(self._members(Module))[index], module)
 
     def __delitem__(self, index: int | slice) -> None:
         modules = list(self)
@@ -25,7 +25,7 @@ class _Numbered(Module):
         self._renumber(modules)
 
     def _renumber(self, modules: list[Module]) -> None:
-        for name in self._names(Module):
+        for name in self._members(Module):
             delattr(self, name)
         self.extend(modules)
 
@@ -68,7 +68,7 @@ class Sequential(_Numbered):
 
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
-            return Sequential({name: getattr(self, name) for name in self._names(Module)[index]})
+            return Sequential(dict(list(self._members(Module).items())[index]))
         return list(self)[index]
 
     def forward(self, input: Any) -> Any:
@@ -106,9 +106,7 @@ class ModuleDict(Module, MutableMapping[str, Module]):
         self.update(modules or ())
 
     def __getitem__(self, key: str) -> Module:
-        if self._kinds.get(key) is not Module:
-            raise KeyError(key)
-        module: Module = getattr(self, key)
+        module: Module = self._members(Module)[key]
         return module
 
     def __setitem__(self, key: str, module: Module) -> None:
@@ -120,9 +118,9 @@ class ModuleDict(Module, MutableMapping[str, Module]):
         delattr(self, key)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._names(Module))
+        return iter(self._members(Module))
 
     def __len__(self) -> int:
-        return len(self._names(Module))
+        return len(self._members(Module))
 
     __eq__, __hash__ = object.__eq__, object.__hash__  # by identity, as for any Module

@@ -118,12 +118,13 @@ class Module:
 
     # Finding them
 
-    def _names(self, kind: type) -> list[str]:
-        return [name for name, its_kind in self._kinds.items() if its_kind is kind]
+    def _members(self, kind: type) -> dict[str, Any]:
+        """This module's members of one kind, by name."""
+        return {name: vars(self).get(name) for name, its in self._kinds.items() if its is kind}
 
     def _own(self, kind: type[T]) -> dict[str, T]:
-        """This module's members of one kind, less those that are None."""
-        return {name: x for name in self._names(kind) if (x := vars(self).get(name)) is not None}
+        """``_members``, less those that are None."""
+        return {name: x for name, x in self._members(kind).items() if x is not None}
 
     def named_children(self) -> Named[Module]:
         """The modules that this one holds directly, each once."""
@@ -294,7 +295,7 @@ class Module:
         return ""
 
     def _child_lines(self) -> list[str]:
-        return [f"({name}): {getattr(self, name)!r}" for name in self._names(Module)]
+        return [f"({name}): {child!r}" for name, child in self._members(Module).items()]
 
     def __repr__(self) -> str:
         options, children = self.extra_repr().splitlines(), self._child_lines()

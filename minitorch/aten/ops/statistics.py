@@ -36,12 +36,13 @@ def _freedom(
         raise RuntimeError(f"std and var need a floating or complex dtype, not {input.dtype}")
     if isinstance(dim, bool):  # the old spelling, var(False)
         dim, unbiased = None, dim
-    if unbiased is not None and correction is not None:
-        raise TypeError("give either unbiased or correction, not both")
     if unbiased is not None:
+        if correction is not None:
+            raise TypeError("give either unbiased or correction, not both")
         check_flag("unbiased", unbiased)
-    if correction is None:
-        correction = 0 if unbiased is False else 1
+        correction = int(unbiased)
+    elif correction is None:
+        correction = 1
     dims = reduced_dims(input._spec, dim)
     return dims, max(0, count(input._spec, dims) - correction)
 
