@@ -184,7 +184,7 @@ from minitorch.cpp import at, std, torch
 class MyType(CPUType):
     def binary(self, op, input, other, spec):
         result = super().binary(op, input, other, spec)
-        result._handle += {error}
+        result.data_handle += {error}
         return result
 
 register_type(MyType(Backend.PrivateUse1))

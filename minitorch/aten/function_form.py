@@ -60,17 +60,17 @@ def write_out(result: Tensor, out: Tensor, casts: bool = True) -> Tensor:
             f"out has dtype {out.scalar_type()}, but the result is {result.scalar_type()}. "
             "Leave out `out`, and copy_() the result to convert it."
         )
-    check_result_fits(result._spec, out._spec.with_sizes(result._spec.sizes))
+    check_result_fits(result.spec, out.spec.with_sizes(result.spec.sizes))
     if out.is_variable() and (result.requires_grad or (out.requires_grad and is_grad_enabled())):
         raise RuntimeError("out= does not support automatic differentiation. Use the result.")
     if out.shape != result.shape:
-        out._take_data(_resized(out, result._spec.sizes))
+        out.take_data(_resized(out, result.spec.sizes))
     return out.copy_(result)
 
 
 def _resized(out: Tensor, sizes: Ints) -> Tensor:
     """Stay in the same storage if it has room, so that a slice of a buffer still fills it."""
-    geometry, storage = contiguous(sizes), out._spec.type.storage(out)
+    geometry, storage = contiguous(sizes), out.spec.type.storage(out)
     if storage and (out._offset + geometry.numel) * out.element_size() <= storage.nbytes():
         return out.as_strided(sizes, geometry.strides)
     return out.new_empty(sizes)
@@ -85,7 +85,7 @@ def operator(method: Binary) -> Binary:
         except NotANumberError:
             if not isinstance(other, np.ndarray):
                 return NotImplemented  # type: ignore[no-any-return]
-        return method(self, from_data(self._spec.type, other, None))
+        return method(self, from_data(self.spec.type, other, None))
 
     return call
 

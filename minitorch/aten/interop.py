@@ -49,21 +49,21 @@ def share_array(kind: Type, array: NDArray[Any]) -> Tensor:
 
 def item(self: Tensor) -> Any:
     """The one element, as a Python number."""
-    if self._spec.geometry.numel != 1:
+    if self.spec.geometry.numel != 1:
         raise NotOneElementError(
             f"a Tensor with {self.numel()} elements cannot be converted to Scalar. "
             "Reduce it first, or call tolist()."
         )
-    return self._spec.type.front.to_numpy(self).item()
+    return self.spec.type.front.to_numpy(self).item()
 
 
 def tolist(self: Tensor) -> Any:
     """The elements as nested lists of Python numbers."""
-    return self._spec.type.front.to_numpy(self).tolist()
+    return self.spec.type.front.to_numpy(self).tolist()
 
 
 def to_bool(self: Tensor) -> bool:
-    if self._spec.geometry.numel != 1:
+    if self.spec.geometry.numel != 1:
         raise RuntimeError(
             f"Boolean value of Tensor with {self.numel()} values is ambiguous. Use any() or all()."
         )
@@ -90,7 +90,7 @@ def to_complex(self: Tensor) -> complex:
 
 
 def to_index(self: Tensor) -> int:
-    if self._spec.dtype.category not in INTEGRAL or self._spec.geometry.numel != 1:
+    if self.spec.dtype.category not in INTEGRAL or self.spec.geometry.numel != 1:
         raise TypeError("only integer tensors of a single element can be converted to an index")
     return int(item(self))
 
@@ -102,8 +102,8 @@ def numpy(self: Tensor, *, force: bool = False) -> NDArray[Any]:
     if not force:
         if not self.is_cpu:
             raise TypeError(f"can't convert a {self.device} tensor to numpy. Call .cpu() first.")
-        self._check_may_export("numpy()")
-    return self._spec.type.front.to_numpy(self).view()
+        self.check_may_export("numpy()")
+    return self.spec.type.front.to_numpy(self).view()
 
 
 def to_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
@@ -112,7 +112,7 @@ def to_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArr
 
 def wrap_array(self: Tensor, array: NDArray[Any], context: Any = None, scalar: bool = False) -> Any:
     """What makes ``np.sin(tensor)`` a tensor."""
-    return share_array(self._spec.type, array)
+    return share_array(self.spec.type, array)
 
 
 def dlpack(self: Tensor, **options: Any) -> Any:
@@ -130,7 +130,7 @@ def cuda_array_interface(self: Tensor) -> dict[str, Any]:
     """How CuPy, Numba and PyTorch find this tensor's memory on the GPU."""
     if not self.is_cuda or self.is_sparse:
         raise AttributeError("only a dense CUDA tensor has __cuda_array_interface__")
-    self._check_may_export("__cuda_array_interface__")
+    self.check_may_export("__cuda_array_interface__")
     strides = tuple(stride * self.element_size() for stride in self.stride())
     return {
         "shape": tuple(self.shape),
@@ -147,7 +147,7 @@ def pin_memory(self: Tensor) -> Tensor:
         raise RuntimeError("only dense CPU tensors can be pinned")
     if self.is_pinned():
         return self
-    spec = self._spec.like()
+    spec = self.spec.like()
     memory = get_type(Backend.CUDA).front.pinned_bytes(self.numel() * self.element_size())
     strides = [stride * self.element_size() for stride in spec.geometry.strides]
     result = share_array(spec.type, np.ndarray(spec.sizes, spec.dtype.numpy, memory, 0, strides))

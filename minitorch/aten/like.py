@@ -27,32 +27,32 @@ def _factories(like: Spec) -> Factories:
 
 def new_empty(self: Tensor, *sizes: Any, **options: Any) -> Tensor:
     """``empty``, with this tensor's dtype and device."""
-    return _factories(self._spec).empty(*sizes, **options)
+    return _factories(self.spec).empty(*sizes, **options)
 
 
 def new_zeros(self: Tensor, *sizes: Any, **options: Any) -> Tensor:
     """``zeros``, with this tensor's dtype and device."""
-    return _factories(self._spec).zeros(*sizes, **options)
+    return _factories(self.spec).zeros(*sizes, **options)
 
 
 def new_ones(self: Tensor, *sizes: Any, **options: Any) -> Tensor:
     """``ones``, with this tensor's dtype and device."""
-    return _factories(self._spec).ones(*sizes, **options)
+    return _factories(self.spec).ones(*sizes, **options)
 
 
 def new_full(self: Tensor, size: Sequence[int], fill_value: Any, **options: Any) -> Tensor:
     """``full``, with this tensor's dtype and device."""
-    return _factories(self._spec).full(size, fill_value, **options)
+    return _factories(self.spec).full(size, fill_value, **options)
 
 
 def new_tensor(self: Tensor, data: Any, **options: Any) -> Tensor:
     """``tensor``, with this tensor's dtype and device."""
-    return _factories(self._spec).tensor(data, **{"device": self._spec.device, **options})
+    return _factories(self.spec).tensor(data, **{"device": self.spec.device, **options})
 
 
 def _like(fill: Fill, input: Tensor, options: Options) -> Tensor:
     """The result also keeps the order of the input's dimensions in memory."""
-    like = input._spec.like()
+    like = input.spec.like()
     if not options:
         return fill(like)
     options["layout"] = options.get("layout") or input.layout

@@ -69,7 +69,7 @@ def composite(name: str, node_name: str | None = None) -> Callable[[F], F]:
 
         @wraps(function)
         def call(*arguments: Any) -> Any:
-            return arguments[0]._spec.type.front.composite(op, function, arguments)
+            return arguments[0].spec.type.front.composite(op, function, arguments)
 
         return cast(F, call)
 

@@ -30,10 +30,10 @@ def reduce(self: Tensor) -> tuple[Any, ...]:
         return type(self), ()
     if self.is_sparse:
         coo = sparse.parts(self)
-        return rebuild_sparse, (coo.indices, coo.values, self._spec.sizes, coo.coalesced)
-    strides = self._spec.like().geometry.strides
+        return rebuild_sparse, (coo.indices, coo.values, self.spec.sizes, coo.coalesced)
+    strides = self.spec.like().geometry.strides
     order = sorted(range(self.dim()), key=lambda dim: -strides[dim])
-    array = self._spec.type.front.to_numpy(self).transpose(order)
+    array = self.spec.type.front.to_numpy(self).transpose(order)
     return rebuild_dense, (array, tuple(order), str(self.device))
 
 
@@ -44,7 +44,7 @@ def rebuild_dense(array: NDArray[Any], order: Ints, device: str) -> Tensor:
 
 
 def rebuild_sparse(indices: Tensor, values: Tensor, sizes: Ints, coalesced: bool) -> Tensor:
-    return sparse.assemble(values._spec.with_sizes(sizes), indices, values, coalesced)
+    return sparse.assemble(values.spec.with_sizes(sizes), indices, values, coalesced)
 
 
 def deep_copy(self: Tensor, memo: dict[int, Any]) -> Tensor:
@@ -53,8 +53,8 @@ def deep_copy(self: Tensor, memo: dict[int, Any]) -> Tensor:
         rebuild, arguments = reduce(self)
         copy: Tensor = rebuild(*deepcopy(arguments, memo))
         return copy
-    storage, type = self.untyped_storage(), self._spec.type.front
+    storage, type = self.untyped_storage(), self.spec.type.front
     if id(storage) not in memo:
-        as_bytes = self._spec.with_sizes((storage.nbytes(),), uint8)
+        as_bytes = self.spec.with_sizes((storage.nbytes(),), uint8)
         memo[id(storage)] = type.as_strided(AS_STRIDED, self, as_bytes, 0, None).clone()
-    return type.as_strided(AS_STRIDED, memo[id(storage)], self._spec, self._offset, None)
+    return type.as_strided(AS_STRIDED, memo[id(storage)], self.spec, self._offset, None)

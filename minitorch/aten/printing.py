@@ -72,9 +72,9 @@ def to_text(self: Tensor) -> str:
     if self.is_sparse or self.numel():
         implied += [default.to_complex(), int64, bool_]
     if self.is_sparse:
-        notes += [f"size={self._spec.sizes}", f"nnz={self._nnz()}"]
+        notes += [f"size={self.spec.sizes}", f"nnz={self._nnz()}"]
     elif not self.numel() and self.dim() != 1:
-        notes.append(f"size={self._spec.sizes}")
+        notes.append(f"size={self.spec.sizes}")
     if dtype not in implied:
         notes.append(f"dtype={dtype}")
     if self.is_sparse:
@@ -83,7 +83,7 @@ def to_text(self: Tensor) -> str:
         text = _PREFIX + f",\n{' ' * len(_PREFIX)}".join(parts)
     else:
         text = _PREFIX + _body(data, len(_PREFIX))
-    return _with_notes(text, notes + self._history_notes(), new_line=self.is_sparse)
+    return _with_notes(text, notes + self.history_notes(), new_line=self.is_sparse)
 
 
 def to_format(self: Tensor, format_spec: str) -> str:
@@ -93,7 +93,7 @@ def to_format(self: Tensor, format_spec: str) -> str:
 
 def _part(name: str, part: Tensor) -> str:
     opening = f"{name}={_PREFIX}"
-    size = "" if part.numel() else f", size={part._spec.sizes}"
+    size = "" if part.numel() else f", size={part.spec.sizes}"
     return f"{opening}{_body(part, len(_PREFIX) + len(opening))}{size})"
 
 

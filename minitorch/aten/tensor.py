@@ -68,7 +68,7 @@ class Tensor(TensorImpl):
         """The backend and scalar type, to look at. Given a dtype, it converts to that."""
         if dtype is not None:
             return self.to(type_meta.as_type_meta(dtype))
-        return get_deprecated_type_properties(self._spec.type.backend(), self.scalar_type())
+        return get_deprecated_type_properties(self.spec.type.backend(), self.scalar_type())
 
     # Autograd, declared so that code can be written for both kinds of tensor
 
@@ -99,17 +99,17 @@ class Tensor(TensorImpl):
         """The same memory, with no history."""
         raise self._not_a_variable("detach")
 
-    def _check_may_export(self, how: str) -> None:
+    def check_may_export(self, how: str) -> None:
         """Raises if another library must not be given this memory."""
 
-    def _history_notes(self) -> list[str]:
+    def history_notes(self) -> list[str]:
         """What printing says of the tensor's history."""
         return []
 
     # Living in Python
 
     def __iter__(self) -> Iterator[Tensor]:
-        if not self._spec.sizes:
+        if not self.spec.sizes:
             raise TypeError("iteration over a 0-d tensor")
         return iter(self.unbind())
 

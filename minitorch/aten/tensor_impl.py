@@ -27,63 +27,63 @@ class TensorImpl:
     """A Spec, and a place in a Storage."""
 
     __slots__ = (
-        *("_spec", "_handle", "_storage", "_offset"),
+        *("spec", "data_handle", "_storage", "_offset"),
         # Room for what a Variable needs on every call, as upstream's TensorImpl also keeps.
         *("_tracked", "_link", "_counter", "_base", "_base_link", "_frozen"),
     )
-    _spec: Spec
+    spec: Spec
     #: The backend's quick way to the elements. On the CPU it is an ndarray.
-    _handle: Any
+    data_handle: Any
     #: Most results are never viewed, so a backend may leave this to ``Type.storage``.
     _storage: Storage | None
     #: Where the first element is in the storage, counted in elements.
     _offset: int
 
-    def _take_data(self, other: TensorImpl) -> None:
+    def take_data(self, other: TensorImpl) -> None:
         """Become the same elements as ``other``, in its shape."""
-        self._storage = other._spec.type.storage(other)
-        self._spec, self._handle, self._offset = other._spec, other._handle, other._offset
+        self._storage = other.spec.type.storage(other)
+        self.spec, self.data_handle, self._offset = other.spec, other.data_handle, other._offset
 
     # What it holds
 
     def defined(self) -> bool:
         """False only for ``Tensor()``, which is C++'s way to say None."""
-        return self._handle is not None
+        return self.data_handle is not None
 
     @property
     def dtype(self) -> TypeMeta:
         """The element type, from the open set."""
-        return self._spec.dtype
+        return self.spec.dtype
 
     def scalar_type(self) -> ScalarType:
         """The element type, from the closed list that code can switch on."""
-        return type_meta_to_scalar_type(self._spec.dtype)
+        return type_meta_to_scalar_type(self.spec.dtype)
 
     def element_size(self) -> int:
         """The bytes in one element."""
-        return self._spec.dtype.itemsize
+        return self.spec.dtype.itemsize
 
     def is_floating_point(self) -> bool:
         """Whether the dtype is one of the four real floating types."""
-        return self._spec.dtype.is_floating_point
+        return self.spec.dtype.is_floating_point
 
     def is_complex(self) -> bool:
         """Whether the dtype is complex."""
-        return self._spec.dtype.is_complex
+        return self.spec.dtype.is_complex
 
     # Where it is, and what serves it
 
     @property
     def device(self) -> Device:
         """Where the elements are."""
-        if self._handle is None:
+        if self.data_handle is None:
             raise RuntimeError("an undefined tensor does not have a device: check defined() first")
-        return self._spec.device
+        return self.spec.device
 
     @property
     def layout(self) -> Layout:
         """Strided or sparse."""
-        return self._spec.type.layout()
+        return self.spec.type.layout()
 
     @property
     def is_cpu(self) -> bool:
@@ -93,20 +93,20 @@ class TensorImpl:
     @property
     def is_cuda(self) -> bool:
         """Whether the elements are on a GPU."""
-        return self._spec.device.is_cuda()
+        return self.spec.device.is_cuda()
 
     @property
     def is_sparse(self) -> bool:
         """Whether the layout is sparse."""
-        return self._spec.type.layout() is Layout.Sparse
+        return self.spec.type.layout() is Layout.Sparse
 
     def dispatch_type(self) -> Type:
         """The Type that this tensor's operators call."""
-        return self._spec.type
+        return self.spec.type
 
     def is_variable(self) -> bool:
         """Whether this is a Variable, which can record history."""
-        return self._spec.type.is_variable()
+        return self.spec.type.is_variable()
 
     def options(self) -> TensorOptions:
         """The options that make another tensor of this dtype, device and layout."""
@@ -117,7 +117,7 @@ class TensorImpl:
     @property
     def shape(self) -> Size:
         """The size of each dimension."""
-        return self._spec.geometry.shape
+        return self.spec.geometry.shape
 
     @overload
     def size(self) -> Size: ...
@@ -125,7 +125,7 @@ class TensorImpl:
     def size(self, dim: int) -> int: ...
     def size(self, dim: int | None = None) -> Size | int:
         """The shape, or the size of one dimension."""
-        return self._spec.geometry.shape if dim is None else _entry(self._spec.sizes, dim)
+        return self.spec.geometry.shape if dim is None else _entry(self.spec.sizes, dim)
 
     @overload
     def stride(self) -> Ints: ...
@@ -133,33 +133,33 @@ class TensorImpl:
     def stride(self, dim: int) -> int: ...
     def stride(self, dim: int | None = None) -> Ints | int:
         """How many storage cells one step takes, along each dimension or along one."""
-        strides = (0,) * self.dim() if self.is_sparse else self._spec.geometry.strides
+        strides = (0,) * self.dim() if self.is_sparse else self.spec.geometry.strides
         return strides if dim is None else _entry(strides, dim)
 
     def dim(self) -> int:
         """The number of dimensions."""
-        return len(self._spec.sizes)
+        return len(self.spec.sizes)
 
     ndim = property(dim)
 
     def numel(self) -> int:
         """The number of elements."""
-        return self._spec.geometry.numel
+        return self.spec.geometry.numel
 
     def __len__(self) -> int:
-        if not self._spec.sizes:
+        if not self.spec.sizes:
             raise TypeError("len() of a 0-d tensor")
-        return self._spec.sizes[0]
+        return self.spec.sizes[0]
 
     def is_contiguous(self) -> bool:
         """Whether the elements lie in row-major order with no gaps."""
-        return self._spec.geometry.is_contiguous and not self.is_sparse
+        return self.spec.geometry.is_contiguous and not self.is_sparse
 
     # Its memory
 
     def untyped_storage(self) -> Storage:
         """The bytes that this tensor and its views share."""
-        storage = self._spec.type.storage(self)
+        storage = self.spec.type.storage(self)
         if storage is None:
             raise RuntimeError("a sparse or undefined tensor has no storage of its own")
         return storage
@@ -190,8 +190,8 @@ _new = object.__new__
 def make_tensor(spec: Spec, handle: Any, cls: type[Any] | None = None) -> Tensor:
     """The one place where a tensor is made. The Spec's Type names its class."""
     tensor: Any = _new(cls or spec.tensor_class)
-    tensor._spec = spec
-    tensor._handle = handle
+    tensor.spec = spec
+    tensor.data_handle = handle
     tensor._offset = 0
     tensor._storage = None
     # A Variable's fields, which autograd/variable.py explains.

@@ -110,7 +110,7 @@ class Type:
 
     def alias(self, input: Tensor, spec: Spec) -> Tensor:
         """Another tensor of the very same elements, perhaps of another Type. It has no history."""
-        result = make_tensor(spec, input._handle)
+        result = make_tensor(spec, input.data_handle)
         result._storage, result._offset = self.storage(input), input._offset
         return result
 
@@ -149,7 +149,7 @@ class Type:
 
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
         """``binary``, with the result written over its first operand."""
-        self.copy_(target, self.binary(op, target, other, target._spec.like()))
+        self.copy_(target, self.binary(op, target, other, target.spec.like()))
 
     def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
         raise self._missing("where")
@@ -196,7 +196,7 @@ class Type:
     def cat(self, tensors: Sequence[Tensor], dim: int, spec: Spec) -> Tensor:
         result, start = self.empty(spec), 0
         for tensor in tensors:
-            length = tensor._spec.sizes[dim]
+            length = tensor.spec.sizes[dim]
             self.copy_(result.narrow(dim, start, length), tensor)
             start += length
         return result
@@ -213,16 +213,9 @@ class Type:
         """Write ``function(target)`` over the target. ``operands`` are what else it reads."""
         self.copy_(target, function(target))
 
-    def fused_(self, function: Callable[..., None], arguments: Sequence[Any], writes: int) -> None:
-        """Run a ``library.fused`` function, which writes to its first ``writes`` arguments.
-
-        Here each of its operators is dispatched as usual. A backend may do them all in one step.
-        """
-        function(*arguments)
-
     def restride_(self, target: Tensor, view: Callable[[Tensor], Tensor]) -> None:
         """Give the target the geometry of ``view(target)``."""
-        target._take_data(view(target))
+        target.take_data(view(target))
 
 
 _TYPES: dict[Backend, Type] = {Backend.Undefined: Type(Backend.Undefined)}

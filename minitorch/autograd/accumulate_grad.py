@@ -26,7 +26,7 @@ class AccumulateGrad(Node):
     takes_sparse = True
 
     def __init__(self, variable: Variable) -> None:
-        Node.__init__(self, (), (variable._spec,))
+        Node.__init__(self, (), (variable.spec,))
         self.variable = variable
         self.hooks = variable._leaf_hooks
 
@@ -40,8 +40,8 @@ def accumulate(variable: Variable, grad: Tensor) -> None:
     with _lock:
         total = variable._grad
         if total is None:  # copy it, since the same tensor may be another leaf's gradient too
-            same_layout = grad._spec.type is variable._spec.type
-            spec = (variable if same_layout else grad)._spec.like()
+            same_layout = grad.spec.type is variable.spec.type
+            spec = (variable if same_layout else grad).spec.like()
             variable._grad = spec.type.front.copy(CLONE, grad, spec)
         elif grad_mode.enabled or (total.is_sparse and not grad.is_sparse):
             variable._grad = grad + total

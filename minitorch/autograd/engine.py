@@ -84,7 +84,7 @@ class GraphTask:
             if link is None or grad is None:
                 continue
             node, input_nr = link
-            if grad._spec is not node.specs[input_nr]:
+            if grad.spec is not node.specs[input_nr]:
                 grad = _conform(grad, node.specs[input_nr], node)
             buffer = self.buffers.get(node)
             if buffer is None:
@@ -97,7 +97,7 @@ class GraphTask:
 
 def _conform(grad: Tensor, expected: Spec, node: Node) -> Tensor:
     """Undo broadcasting and promotion, once for every formula."""
-    densify, unbroadcast, convert = _differences(grad._spec, expected)
+    densify, unbroadcast, convert = _differences(grad.spec, expected)
     if densify and not node.takes_sparse:
         grad = grad.to_dense()
     if unbroadcast:

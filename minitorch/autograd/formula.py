@@ -105,11 +105,11 @@ class OperatorBackward(Node):
                 operands = self._save(formula, arguments, result) if formula.places else ()
                 self.calls.append((link, formula, operands))
                 links[formula.position] = link
-        Node.__init__(self, links, (result._spec,))
+        Node.__init__(self, links, (result.spec,))
 
     def _save(self, formula: Formula, arguments: tuple[Any, ...], result: Tensor) -> list[Any]:
         """What the formula asks for, with each tensor's version noted."""
-        operands, available = [], arguments + (arguments[0]._spec, result)  # noqa: RUF005
+        operands, available = [], arguments + (arguments[0].spec, result)  # noqa: RUF005
         for place in formula.places:
             value = available[place]
             if isinstance(value, _VARIABLE):
@@ -157,7 +157,7 @@ class MultiOutputBackward(OperatorBackward):
 
     def __init__(self, arguments: tuple[Any, ...], results: Any) -> None:
         super().__init__(arguments, results[0])
-        self.specs = [result._spec for result in results]
+        self.specs = [result.spec for result in results]
 
     def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
         filled: Any = [zeros(s) if grad is None else grad for grad, s in zip(grads, self.specs)]

@@ -73,7 +73,7 @@ class FunctionBackward(Node):
         self.saved: list[SavedVariable | None] | None = []
         self.is_tensor = [isinstance(argument, Variable) for argument in arguments]
         links = [x._link_if_tracked() for x in arguments if isinstance(x, Variable)]
-        specs: Any = [x._spec if isinstance(x, Tensor) else None for x in outputs]
+        specs: Any = [x.spec if isinstance(x, Tensor) else None for x in outputs]
         super().__init__(links, specs)
 
     def apply(self, grads: Gradients, wanted: Wanted) -> Sends:

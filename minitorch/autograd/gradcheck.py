@@ -40,7 +40,7 @@ def gradcheck(
     varied = _needing_grad(arguments)
     if not varied:
         raise ValueError("gradcheck expects at least one input tensor to require gradient")
-    if any(input.is_sparse or input._spec.geometry.is_expanded for input in varied):
+    if any(input.is_sparse or input.spec.geometry.is_expanded for input in varied):
         raise RuntimeError("gradcheck nudges one element at a time: give it dense, whole tensors")
     by_backward = _analytical(_outputs(func, arguments), varied)
     for position, (input, analytical) in enumerate(zip(varied, by_backward)):
@@ -51,7 +51,7 @@ def gradcheck(
             return False
         advice = "" if input.dtype.to_real() is float64 else " It is too coarse: make it float64."
         raise GradcheckError(
-            f"Jacobian mismatch for input {position}, {input._spec}.{advice}\n"
+            f"Jacobian mismatch for input {position}, {input.spec}.{advice}\n"
             f"numerical:\n{numerical}\nanalytical:\n{analytical}"
         )
     return True
@@ -105,7 +105,7 @@ def _flat(tensors: Sequence[Tensor]) -> NDArray[Any]:
 
 def _cells(tensor: Tensor) -> Iterator[Tensor]:
     """A 0-dim view of each real number in the tensor, through which autograd sees no write."""
-    cells = _as_real(tensor._spec.type.alias(tensor, tensor._spec))
+    cells = _as_real(tensor.spec.type.alias(tensor, tensor.spec))
     return (cells[index] for index in product(*map(range, cells.shape)))
 
 

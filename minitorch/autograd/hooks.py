@@ -35,7 +35,7 @@ class GradientHook:
         if not isinstance(new, Tensor):
             raise TypeError(f"a hook must return a tensor or None, not a {type(new).__name__}")
         if (new.shape, new.dtype, new.device) != (grad.shape, grad.dtype, grad.device):
-            raise RuntimeError(f"a hook has changed a gradient from {grad._spec} to {new._spec}")
+            raise RuntimeError(f"a hook has changed a gradient from {grad.spec} to {new.spec}")
         grads[self._input_nr] = new
 
 

@@ -107,7 +107,7 @@ def _link(variable: Any, position: int, role: str) -> Link:
 
 
 def _seed(output: Tensor, given: Tensor | None) -> Tensor:
-    spec = output._spec
+    spec = output.spec
     if given is None:
         if spec.geometry.numel != 1 or spec.dtype.is_complex:
             raise RuntimeError(
@@ -118,5 +118,5 @@ def _seed(output: Tensor, given: Tensor | None) -> Tensor:
     if not isinstance(given, Tensor) or not given.is_variable():
         raise TypeError(f"a gradient must be a Variable or None, not a {type(given).__name__}")
     if given.shape != output.shape or given.is_complex() != output.is_complex():
-        raise RuntimeError(f"Mismatch: the gradient is {given._spec}, but the output is {spec}")
+        raise RuntimeError(f"Mismatch: the gradient is {given.spec}, but the output is {spec}")
     return given

@@ -41,5 +41,5 @@ def deep_copy(self: Variable, memo: dict[int, Any]) -> Variable:
 def _user_attributes(variable: Variable) -> dict[str, Any]:
     from minitorch.autograd.variable import Variable
 
-    ours = ("_spec", "_handle", *dir(Variable))
+    ours = ("spec", "data_handle", *dir(Variable))
     return {name: value for name, value in vars(variable).items() if name not in ours}

@@ -60,7 +60,7 @@ class SavedVariable:
         counter = self.variable.version_counter()
         message = (
             "one of the variables needed for gradient computation has been modified by an inplace "
-            f"operation: {self.variable._spec}, which {node.name() if node else 'a node'} saved, "
+            f"operation: {self.variable.spec}, which {node.name() if node else 'a node'} saved, "
             f"is at version {counter.value}; expected version {self.version} instead. "
             "Use the out-of-place operator, or write to a clone()."
         )
@@ -71,7 +71,7 @@ class SavedVariable:
 
 def _without_history(variable: Variable) -> Variable:
     """``detach``, but it makes no Storage for a tensor that has yet to need one."""
-    twin: Any = make_tensor(variable._spec, variable._handle)
+    twin: Any = make_tensor(variable.spec, variable.data_handle)
     twin._storage, twin._offset = variable._storage, variable._offset
     twin._counter = variable.version_counter()
     return twin  # type: ignore[no-any-return]

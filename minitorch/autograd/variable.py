@@ -70,7 +70,7 @@ class Variable(Tensor):
         """Ask for this leaf's gradient, or stop asking."""
         if not isinstance(requires_grad, bool):
             raise TypeError(f"requires_grad must be a bool, not {type(requires_grad).__name__}")
-        if requires_grad and not self._spec.dtype.is_inexact:
+        if requires_grad and not self.spec.dtype.is_inexact:
             raise RuntimeError(
                 "Only Tensors of floating point and complex dtype can require gradients, not "
                 f"{self.dtype}. Write 1.0 for 1, or call .float()."
@@ -157,7 +157,7 @@ class Variable(Tensor):
                 )
             own = (self.shape, self.dtype, self.device)
             if value is self or (value.shape, value.dtype, value.device) != own:
-                raise RuntimeError(f"the gradient must be another {self._spec}, not {value._spec}")
+                raise RuntimeError(f"the gradient must be another {self.spec}, not {value.spec}")
         self._grad = value
 
     @grad.deleter
@@ -289,8 +289,8 @@ class Variable(Tensor):
 
     def as_subclass(self, cls: type[V]) -> V:
         """The same memory and history, as an instance of a subclass of Variable."""
-        result = cast(V, make_tensor(self._spec, None, cls))
-        result._take_data(self)
+        result = cast(V, make_tensor(self.spec, None, cls))
+        result.take_data(self)
         result._counter = self.version_counter()
         if self.requires_grad and grad_mode.enabled:
             view: Any = self.view_as(self)
@@ -300,14 +300,14 @@ class Variable(Tensor):
 
     def tensor_data(self) -> Tensor:
         """The same memory as a plain Tensor."""
-        type: Any = self._spec.type
-        plain: Tensor = type.alias(self, self._spec.with_type(getattr(type, "base", type)))
+        type: Any = self.spec.type
+        plain: Tensor = type.alias(self, self.spec.with_type(getattr(type, "base", type)))
         return plain
 
     @property
     def data(self) -> Tensor:
         """The same memory with a new version counter, so autograd cannot see a write to it."""
-        return self._spec.type.alias(self, self._spec)
+        return self.spec.type.alias(self, self.spec)
 
     @data.setter
     def data(self, value: Tensor) -> None:
@@ -319,23 +319,23 @@ class Variable(Tensor):
             raise TypeError(f"Variable data has to be a tensor, but got {type(data).__name__}")
         if self.requires_grad and not data.dtype.is_inexact:
             raise RuntimeError("data set to a tensor that requires gradients must be floating")
-        spec = data._spec.with_type(self._spec.type.to_backend(data._spec.type.backend()))
-        if spec.like() is not self._spec.like():
+        spec = data.spec.with_type(self.spec.type.to_backend(data.spec.type.backend()))
+        if spec.like() is not self.spec.like():
             self._accumulator = None  # it expects gradients like the old data
         if self._base is not None:
             self._follow_base()
             self._base = self._frozen = None
-        self._take_data(spec.type.alias(data, spec))
+        self.take_data(spec.type.alias(data, spec))
 
     __reduce__, __deepcopy__ = pickling.reduce, pickling.deep_copy
 
-    def _check_may_export(self, how: str) -> None:
+    def check_may_export(self, how: str) -> None:
         if self.requires_grad and grad_mode.enabled:
             raise RuntimeError(
                 f"Can't use {how} on a Tensor that requires grad. Call detach() first."
             )
 
-    def _history_notes(self) -> list[str]:
+    def history_notes(self) -> list[str]:
         try:
             if self.grad_fn is not None:
                 return [f"grad_fn=<{self.grad_fn.name()}>"]

@@ -53,7 +53,7 @@ def needs_history(*operands: object) -> bool:
 
 def record(op: Op, result: AnyVariable, arguments: tuple[Any, ...]) -> None:
     """Give the result a Node, if it can have a gradient and an argument needs one."""
-    if result._spec.dtype.is_inexact and grad_mode.enabled:
+    if result.spec.dtype.is_inexact and grad_mode.enabled:
         node = node_class(op)(arguments, result)
         if node.calls:  # or no argument needs a gradient after all, and the Node is dropped
             result._link, result._tracked = (node, 0), True
@@ -177,7 +177,7 @@ class VariableType(Type):
             and grad_mode.enabled
             and needs_history(target, other)
         ):
-            spec = target._spec.like()
+            spec = target.spec.like()
             self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
         else:
             self.base.front.binary_(op, target, other)
@@ -197,7 +197,7 @@ class VariableType(Type):
     ) -> None:
         """A write whose derivative needs neither the old values nor the new."""
         target, node = arguments[0], None
-        if target._spec.dtype.is_inexact and needs_history(*arguments):
+        if target.spec.dtype.is_inexact and needs_history(*arguments):
             target._check_may_rebase()
             node = node_class(op)(arguments, target)
         write(*operands)
@@ -217,7 +217,7 @@ class VariableType(Type):
             old: AnyVariable = clone(target)
         old._set_link(target._link_if_tracked())
         result: AnyVariable = function(old)
-        if result._link is None or not target._spec.dtype.is_inexact:
+        if result._link is None or not target.spec.dtype.is_inexact:
             self.copy_(target, result)
             return
         self.base.front.copy_(target, result)
@@ -225,24 +225,16 @@ class VariableType(Type):
         target.rebase_history(result._link)
         # The result now lives in the target. If its Node saved it, save the target in its place.
         for saved in result._link[0].saved_variables().values():
-            if saved.output_nr is not None and result._spec.dtype is target._spec.dtype:
+            if saved.output_nr is not None and result.spec.dtype is target.spec.dtype:
                 SavedVariable.__init__(saved, target, True)
             elif saved.variable is target:  # as in y.mul_(y), which would be a cycle
                 saved.variable = target.detach()
-
-    def fused_(self, function: Callable[..., None], arguments: Sequence[Any], writes: int) -> None:
-        if grad_mode.enabled:  # each of its operators may have to be recorded
-            function(*arguments)
-            return
-        self.base.front.fused_(function, arguments, writes)
-        for target in arguments[:writes]:
-            target.bump_version()
 
     def restride_(self, target: AnyVariable, view: Callable[[Tensor], Tensor]) -> None:
         if needs_history(target):
             target._check_may_rebase()
         result: AnyVariable = view(target)
-        target._take_data(result)
+        target.take_data(result)
         target.bump_version()
         target._accumulator = None
         if result._link is not None:
@@ -298,8 +290,8 @@ def make_variable(data: Tensor, history: bool | Edge = False) -> Variable:
         raise RuntimeError("Must not create a new variable from a variable: use its tensor_data()")
     if not data.defined():
         return Variable()
-    type = variable_type(data._spec.type)
-    variable = as_variable_ref(type.alias(data, data._spec.with_type(type)))
+    type = variable_type(data.spec.type)
+    variable = as_variable_ref(type.alias(data, data.spec.with_type(type)))
     if isinstance(history, Edge):
         variable.set_gradient_edge(history)
         return variable

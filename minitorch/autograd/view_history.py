@@ -26,8 +26,8 @@ class Window(NamedTuple):
 
     @staticmethod
     def between(base: Tensor, view: Tensor) -> Window:
-        start, view_start = (x._offset * x._spec.dtype.itemsize for x in (base, view))
-        return Window(view._spec, view_start - start)
+        start, view_start = (x._offset * x.spec.dtype.itemsize for x in (base, view))
+        return Window(view.spec, view_start - start)
 
     def replay(self, base: Tensor) -> Tensor:
         """The same view of a tensor that has the base's strides."""
@@ -44,7 +44,7 @@ class CopySlices(Node):
     """The gradient inside the window goes to what was written, and the rest to the old base."""
 
     def __init__(self, base: Tensor, old: Link | None, window: Window, written: Link) -> None:
-        super().__init__((old, written), (base._spec,))
+        super().__init__((old, written), (base.spec,))
         self.window = window
 
     def apply(self, grads: Gradients, wanted: Wanted) -> Sends:

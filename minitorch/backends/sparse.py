@@ -54,11 +54,11 @@ class SparseType(Type):
 
     def alias(self, input: Tensor, spec: Spec) -> Tensor:
         """The parts are Variables if the whole is."""
-        if spec.type is input._spec.type:
-            return make_tensor(spec, input._handle)
+        if spec.type is input.spec.type:
+            return make_tensor(spec, input.data_handle)
         coo, dense = parts(input), spec.type.to_backend(self.backend().to_dense())
         indices, values = (
-            dense.alias(x, x._spec.with_type(dense)) for x in (coo.indices, coo.values)
+            dense.alias(x, x.spec.with_type(dense)) for x in (coo.indices, coo.values)
         )
         return make_tensor(spec, Coo(indices, values, coo.coalesced))
 
@@ -82,7 +82,7 @@ class SparseType(Type):
         if target.is_sparse and source.is_sparse and source.shape == target.shape:
             copy = untracked(source).to(target.device, target.dtype, copy=True)
         elif target.is_sparse and not source.dim() and not source.to_dense():
-            copy = self.empty(target._spec)
+            copy = self.empty(target.spec)
         else:
             raise self._missing("copying between layouts or shapes")
         vars(parts(target)).update(vars(parts(copy)))  # every alias holds this same Coo
@@ -106,7 +106,7 @@ class SparseType(Type):
         scales = op.name == "mul" or (op.name == "div" and not other.dim() and not other.is_sparse)
         if (
             not scales
-            or input._spec.sizes != spec.sizes
+            or input.spec.sizes != spec.sizes
             or (other.is_sparse and other.shape != input.shape)
         ):
             raise self._missing(f"{op.name} of these operands")
@@ -153,7 +153,7 @@ def _joined(input: Tensor, other: Tensor) -> Tensor:
     if len(first.indices) != len(second.indices):
         raise RuntimeError("sparse tensors must have the same sparse_dim() to be added")
     indices, values = cat([first.indices, second.indices], 1), cat([first.values, second.values])
-    total = assemble(input._spec, indices, values)
+    total = assemble(input.spec, indices, values)
     return total.coalesce() if first.coalesced and second.coalesced else total
 
 

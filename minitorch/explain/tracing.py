@@ -144,7 +144,7 @@ class _Recorder:
         self._add(call, sys._getframe())
         try:
             if op and method in (CPUType.unary, CPUType.binary, CPUType.binary_):
-                spec = args[1]._spec if method is CPUType.binary_ else args[-1]
+                spec = args[1].spec if method is CPUType.binary_ else args[-1]
                 self.trace.calls.append(_cpu_kernel(op, spec, args[1], call.depth + 1))
             result = primitive(*args, **kwargs)
         except Exception as error:
@@ -202,9 +202,6 @@ def _call_of(layer: str, name: str, code: CodeType) -> Call:
 def _outcome(layer: str, primitive: str, args: tuple[Any, ...], result: Any) -> str:
     if layer == "backend":
         return f"gives {tables.kind_of(result)}" if isinstance(result, Tensor) else ""
-    if primitive == "fused_":
-        _, arguments, writes = args
-        return ", ".join(f"version {target.current_version()}" for target in arguments[:writes])
     notes = []
     if primitive.endswith("_"):
         result = next(x for x in args if isinstance(x, Variable))

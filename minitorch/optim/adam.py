@@ -4,7 +4,6 @@ import math
 
 import minitorch
 from minitorch import Tensor
-from minitorch.library import fused
 from minitorch.optim.optimizer import Group, Optimizer, Params, State
 
 
@@ -56,32 +55,22 @@ class Adam(Optimizer):
         mean, square = state["exp_avg"], state["exp_avg_sq"]
         if parameter.is_complex():
             parameter, grad, mean, square = map(_as_real, (parameter, grad, mean, square))
-        _average(mean, square, grad, beta1, beta2)
+        mean.mul_(beta1).add_(grad * (1 - beta1))
+        square.mul_(beta2).add_(grad * (1 - beta2) * grad)
         if group["amsgrad"]:
             peak = _as_real(state["max_exp_avg_sq"])
             square = peak.copy_(peak.maximum(square))
         # Both averages began at zero, so they are too small by these factors. Correcting the
         # numbers, and not the tensors, saves two passes over memory.
         mean_bias, root_bias = 1 - beta1**step, math.sqrt(1 - beta2**step)
-        _descend(parameter, mean, square, group["eps"] * root_bias, lr * root_bias / mean_bias)
+        parameter -= (
+            mean / (square.sqrt() + group["eps"] * root_bias) * (lr * root_bias / mean_bias)
+        )
 
 
 def _as_real(tensor: Tensor) -> Tensor:
     """The real and the imaginary parts each have their own averages."""
     return tensor.view_as_real() if tensor.is_complex() else tensor
-
-
-@fused(writes=2)
-def _average(mean: Tensor, square: Tensor, grad: Tensor, beta1: float, beta2: float) -> None:
-    mean *= beta1
-    mean += grad * (1 - beta1)
-    square *= beta2
-    square += grad * (1 - beta2) * grad
-
-
-@fused(writes=1)
-def _descend(parameter: Tensor, mean: Tensor, square: Tensor, eps: float, lr: float) -> None:
-    parameter -= mean / (square**0.5 + eps) * lr
 
 
 class AdamW(Adam):

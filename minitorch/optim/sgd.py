@@ -1,7 +1,6 @@
 """Stochastic gradient descent. Upstream: ``torch/optim/sgd.py``."""
 
 from minitorch import Tensor, zeros_like
-from minitorch.library import fused
 from minitorch.optim.optimizer import Group, Optimizer, Params, State
 
 
@@ -46,21 +45,6 @@ class SGD(Optimizer):
         if velocity is None:  # the first gradient counts in full
             velocity = state["momentum_buffer"] = zeros_like(grad)
             dampening = 0
-        options = group["lr"], group["momentum"], dampening, group["nesterov"]
-        _step_with_momentum(parameter, velocity, grad, *options)
-
-
-@fused(writes=2)
-def _step_with_momentum(
-    parameter: Tensor,
-    velocity: Tensor,
-    grad: Tensor,
-    lr: float,
-    momentum: float,
-    dampening: float,
-    nesterov: bool,
-) -> None:
-    velocity *= momentum
-    velocity += grad * (1 - dampening) if dampening else grad
-    direction = grad + velocity * momentum if nesterov else velocity
-    parameter -= direction * lr
+        velocity.mul_(group["momentum"]).add_(grad, alpha=1 - dampening)
+        direction = grad + velocity * group["momentum"] if group["nesterov"] else velocity
+        parameter -= direction * group["lr"]

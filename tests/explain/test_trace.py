@@ -43,13 +43,14 @@ def test_an_addition_passes_every_layer():
 
 
 @pytest.mark.parametrize("optimizer", [torch.optim.Adam, partial(torch.optim.SGD, momentum=0.9)])
-def test_an_optimizer_step_shows_its_fused_writes(optimizer):
+def test_an_optimizer_step_shows_its_write(optimizer):
     weight = torch.ones(2, requires_grad=True)
     weight.sum().backward()
     with trace() as t:
         optimizer([weight]).step()
-    assert [call.name for call in t.calls[-2:]] == ["VariableType.fused_()", "CPUType.fused_()"]
-    assert t.calls[-2].note.startswith("version 1")
+    names = ["VariableType.binary_(sub)", "CPUType.binary_(sub)", "numpy.subtract"]
+    assert [call.name for call in t.calls[-3:]] == names
+    assert t.calls[-3].note.startswith("version 1")
 
 
 def test_a_plain_tensor_skips_autograd():

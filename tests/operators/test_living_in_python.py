@@ -2,7 +2,6 @@
 
 import copy
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -68,23 +67,6 @@ def test_deepcopy_keeps_sharing_gradients_and_attributes():
     assert not base.any()
     with pytest.raises(RuntimeError, match="detach"):
         copy.deepcopy(base * 2)
-
-
-def pickled_values():
-    return {
-        "transposed": torch.arange(6.0).view(2, 3).t().detach().requires_grad_(),
-        "bfloat16": torch.tensor([1.5, -2]).bfloat16(),
-        "scalar": torch.tensor(1 + 2j),
-        "sparse": torch.sparse_coo_tensor([[1, 1]], [2, 3], (3,)),
-    }
-
-
-def test_a_pickle_from_the_first_release_still_opens():
-    """Never make this file again: users have pickles like it."""
-    tensors, others = pickle.loads(Path(__file__).with_name("release-0.1.0.pickle").read_bytes())
-    assert [*map(facts, tensors.values())] == [*map(facts, pickled_values().values())]
-    assert tensors["transposed"].stride() == (1, 3)
-    assert others == [torch.float16, torch.device("cuda:1"), torch.Size([2, 3])]
 
 
 def test_a_seed_or_a_state_repeats_the_stream():

@@ -82,7 +82,7 @@ class Tensor(minitorch.Tensor):
 
     @for_clients
     def type(self) -> Any:
-        return lambda: get_type(self._spec.type.backend(), self.scalar_type(), self.is_variable())
+        return lambda: get_type(self.spec.type.backend(), self.scalar_type(), self.is_variable())
 
     def to_type(self, type: Any) -> minitorch.Tensor:
         return super().to_type(type._facts if isinstance(type, Type) else type)

@@ -68,7 +68,7 @@ def _scaled(op: Op, input: Operand, other: Operand, alpha: Any) -> Operand:
     dtype = _scaling_dtype(op, kind_of(input), kind_of(other), type(alpha))
     alpha = bool(alpha) if dtype is bool_ else alpha
     if isinstance(other, TensorImpl):
-        return binary(MUL, other if other._spec.dtype is dtype else other.to(dtype), alpha)
+        return binary(MUL, other if other.spec.dtype is dtype else other.to(dtype), alpha)
     return other and alpha if dtype is bool_ else other * alpha
 
 
@@ -176,8 +176,8 @@ def minimum(input: Tensor, other: Tensor) -> Tensor:
 @takes_tensors
 def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """The point that lies ``weight`` of the way from ``input`` to ``end``."""
-    dtype = input._spec.dtype
-    if end._spec.dtype is not dtype or result_type(input, weight) is not dtype:
+    dtype = input.spec.dtype
+    if end.spec.dtype is not dtype or result_type(input, weight) is not dtype:
         raise RuntimeError(f"lerp expected `end` and `weight` to have the input's dtype, {dtype}")
     check_dtype("lerp", dtype, INEXACT)
     if accumulation_dtype(dtype) is not dtype:
@@ -198,15 +198,15 @@ def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
 @takes_tensors
 def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
     """``input + value * tensor1 / tensor2``."""
-    check_dtype("addcdiv", common_dtype(tensor1._spec, tensor2._spec), INEXACT)
+    check_dtype("addcdiv", common_dtype(tensor1.spec, tensor2.spec), INEXACT)
     return _add_combined(DIV, value, input, tensor1, tensor2)
 
 
 def _add_combined(op: Op, value: Number, input: Tensor, first: Tensor, second: Tensor) -> Tensor:
-    dtype = common_dtype(input._spec, first._spec, second._spec)
+    dtype = common_dtype(input.spec, first.spec, second.spec)
     if accumulation_dtype(dtype) is not dtype:
         return _in_float32(_add_combined, dtype, op, value, input, first, second)
-    if dtype.category is not Category.FLOATING or first._spec.dtype is not dtype:
+    if dtype.category is not Category.FLOATING or first.spec.dtype is not dtype:
         check_dtype("addcmul", dtype, NUMERIC)
         first, value = first.to(dtype), value if dtype.category in INEXACT else int(value.real)
     return input + binary(op, first if value == 1 else first * value, second)

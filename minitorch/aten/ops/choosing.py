@@ -37,7 +37,7 @@ def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
     """``input`` where the condition holds, else ``other``. Alone, the indices where it holds."""
     if input is None and other is None:
         return condition.nonzero(as_tuple=True)
-    spec, input_as, other_as = _plan_where(condition._spec, kind_of(input), kind_of(other))
+    spec, input_as, other_as = _plan_where(condition.spec, kind_of(input), kind_of(other))
     if input_as:
         input = _converted(input, input_as)
     if other_as:
@@ -72,7 +72,7 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     check_tensor(mask, "the mask")
     if isinstance(value, TensorImpl) and value.dtype is not input.dtype and not value.dim():
         check_fits(value.item(), input.dtype)
-    result: Tensor = where(mask, as_scalar(value, input._spec).to(input._spec.dtype), input)
+    result: Tensor = where(mask, as_scalar(value, input.spec).to(input.spec.dtype), input)
     return result.contiguous()
 
 
@@ -89,7 +89,7 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
     limits = [bound for bound in (min, max) if bound is not None]
     if not limits:
         raise RuntimeError("clamp: at least one of 'min' or 'max' must not be None")
-    dtype = common_dtype(input._spec, *map(kind_of, limits))
+    dtype = common_dtype(input.spec, *map(kind_of, limits))
     check_dtype("clamp", dtype, ORDERED)
     for bound in limits:
         if not isinstance(bound, TensorImpl):

@@ -95,7 +95,7 @@ def bitwise_not(input: Tensor) -> Tensor:
 
 
 def invert(self: Tensor) -> Tensor:
-    if self._spec.dtype.is_inexact:
+    if self.spec.dtype.is_inexact:
         raise TypeError(f"~ takes an integer or bool tensor, not {self.dtype}. Use logical_not().")
     return unary(BITWISE_NOT, self)
 
@@ -174,5 +174,5 @@ def allclose(
 @takes_tensors
 def equal(input: Tensor, other: Tensor) -> bool:
     """Whether the two have the same shape and the same values."""
-    check_same_device(input._spec, other._spec)
-    return input._spec.sizes == other._spec.sizes and bool(eq(input, other).all())
+    check_same_device(input.spec, other.spec)
+    return input.spec.sizes == other.spec.sizes and bool(eq(input, other).all())

@@ -29,17 +29,17 @@ CLONE = Op("copy", node_name="CloneBackward0")
 
 def clone(input: Tensor) -> Tensor:
     """A copy with its own memory, and its dimensions in the same order there."""
-    spec = input._spec.like()
+    spec = input.spec.like()
     return spec.type.front.copy(CLONE, input, spec)
 
 
 def contiguous(self: Tensor) -> Tensor:
     """The tensor itself if it is row-major with no gaps, else such a copy."""
-    return self if self._spec.geometry.is_contiguous else row_major_copy(self)
+    return self if self.spec.geometry.is_contiguous else row_major_copy(self)
 
 
 def row_major_copy(input: Tensor) -> Tensor:
-    spec = input._spec.with_sizes(input._spec.sizes)
+    spec = input.spec.with_sizes(input.spec.sizes)
     return spec.type.front.copy(CLONE, input, spec)
 
 
@@ -49,10 +49,10 @@ def to(self: Tensor, *targets: Any, **options: Any) -> Tensor:
     If nothing would change it returns the tensor itself, unless ``copy=True``.
     """
     if len(targets) == 1 and not options:
-        if targets[0] is self._spec.dtype or targets[0] is self._spec.device:
+        if targets[0] is self.spec.dtype or targets[0] is self.spec.device:
             return self
         if isinstance(targets[0], TypeMeta):
-            return copy_to(self, self._spec.like(targets[0]))
+            return copy_to(self, self.spec.like(targets[0]))
     if unknown := options.keys() - {"device", "dtype", "non_blocking", "copy"}:
         raise TypeError(f"to() does not support {', '.join(unknown)}: leave it out")
     return _to(self, **_name_targets(targets), **options)
@@ -64,7 +64,7 @@ def _name_targets(targets: tuple[Any, ...]) -> dict[str, Any]:
         if isinstance(target, (TypeMeta, ScalarType, type)):
             named["dtype"] = target
         elif isinstance(target, TensorImpl):
-            named.update(dtype=target._spec.dtype, device=target._spec.device)
+            named.update(dtype=target.spec.dtype, device=target.spec.device)
         elif isinstance(target, TensorOptions):
             named["dtype"] = target.dtype() if target.has_dtype() else None
             named["device"] = target.device() if target.has_device() else None
@@ -82,7 +82,7 @@ def _to(
     non_blocking: bool = False,  # a permission to return early, which no copy here takes
     copy: bool = False,
 ) -> Tensor:
-    old = input._spec
+    old = input.spec
     spec = old.like(None if dtype is None else as_type_meta(dtype))
     if device is not None and device is not old.device:
         spec = spec.moved(device)
@@ -92,14 +92,14 @@ def _to(
 
 
 def copy_to(input: Tensor, spec: Spec) -> Tensor:
-    return copier(spec, input._spec).front.copy(TO_COPY, input, spec)
+    return copier(spec, input.spec).front.copy(TO_COPY, input, spec)
 
 
 def caster(dtype: TypeMeta) -> Callable[[Tensor], Tensor]:
     """A method such as ``float()``."""
 
     def cast(self: Tensor) -> Tensor:
-        return self if self._spec.dtype is dtype else copy_to(self, self._spec.like(dtype))
+        return self if self.spec.dtype is dtype else copy_to(self, self.spec.like(dtype))
 
     cast.__qualname__ = f"the conversion to {dtype.name}"  # for the error about a wrong argument
     cast.__doc__ = f"Convert to ``{dtype.name}``."
@@ -136,5 +136,5 @@ def to_backend(self: Tensor, backend: Backend) -> Tensor:
     if backend_to_layout(backend) is not self.layout:
         raise RuntimeError("to_backend() keeps the layout: call to_sparse() or to_dense() first")
     return (
-        self if backend is self._spec.type.backend() else to(self, backend_to_device_type(backend))
+        self if backend is self.spec.type.backend() else to(self, backend_to_device_type(backend))
     )

@@ -116,7 +116,7 @@ def _contract(
     def matrices(tensor: Tensor, labels: Labels, first: list[Label], second: list[Label]) -> Tensor:
         tensor, labels = _sum_out(tensor, labels, {*batch, *first, *second})
         tensor = tensor.permute([labels.index(label) for label in (*batch, *first, *second)])
-        sizes, cut = tensor._spec.sizes, len(batch) + len(first)
+        sizes, cut = tensor.spec.sizes, len(batch) + len(first)
         return tensor.reshape(
             *sizes[: len(batch)], prod(sizes[len(batch) : cut]), prod(sizes[cut:])
         )

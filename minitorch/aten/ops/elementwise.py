@@ -44,7 +44,7 @@ TO_COPY = Op("copy", node_name="ToCopyBackward0")
 
 def unary(op: Op, input: Tensor) -> Tensor:
     """Apply a pointwise primitive to one tensor."""
-    spec, input_as = plan(op, input._spec)
+    spec, input_as = plan(op, input.spec)
     if input_as:
         input = convert(input, input_as)
     return spec.type.front.unary(op, input, spec)
@@ -54,8 +54,8 @@ def binary(op: Op, input: Any, other: Any) -> Tensor:
     """Apply a pointwise primitive to two tensors, or to a tensor and a number."""
     spec, input_as, other_as = plan(
         op,
-        input._spec if isinstance(input, TensorImpl) else type(input),
-        other._spec if isinstance(other, TensorImpl) else type(other),
+        input.spec if isinstance(input, TensorImpl) else type(input),
+        other.spec if isinstance(other, TensorImpl) else type(other),
     )
     if input_as:
         input = convert(input, input_as)
@@ -81,7 +81,7 @@ def plan(op: Op, *operands: Kind) -> tuple[Spec, ...]:
 
 
 def kind_of(operand: Operand) -> Kind:
-    return operand._spec if isinstance(operand, TensorImpl) else type(operand)
+    return operand.spec if isinstance(operand, TensorImpl) else type(operand)
 
 
 @cached

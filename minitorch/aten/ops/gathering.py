@@ -30,8 +30,8 @@ INDEX_SELECT = Op("gather", INDEX.parameters, node_name="IndexSelectBackward0")
 
 def _checked(index: Tensor) -> Tensor:
     """Unlike square brackets, these operators do not count from the end."""
-    if index._spec.geometry.numel:
-        if index._spec.dtype is not int64 and index._spec.dtype is not int32:
+    if index.spec.geometry.numel:
+        if index.spec.dtype is not int64 and index.spec.dtype is not int32:
             raise RuntimeError(f"Expected dtype int32 or int64 for index, got {index.dtype}")
         if (least := index.amin().item()) < 0:
             raise OutOfRangeError(f"index {least} is out of bounds: it must not be negative")
@@ -39,20 +39,20 @@ def _checked(index: Tensor) -> Tensor:
 
 
 def _at_least_1d(tensor: Tensor) -> Tensor:
-    return tensor if tensor._spec.sizes else tensor.unsqueeze(0)
+    return tensor if tensor.spec.sizes else tensor.unsqueeze(0)
 
 
 def along(index: Tensor, dim: int) -> list[Tensor]:
     """Coordinates that follow ``index`` in one dimension, and stay in place in the others."""
-    sizes = index._spec.sizes
+    sizes = index.spec.sizes
     return [
-        index if other == dim else positions(index._spec, size, len(sizes) - 1 - other)
+        index if other == dim else positions(index.spec, size, len(sizes) - 1 - other)
         for other, size in enumerate(sizes)
     ]
 
 
 def _check_within(index: Tensor, tensor: Tensor, name: str, except_dim: int | None) -> None:
-    pairs = enumerate(zip(index._spec.sizes, tensor._spec.sizes))
+    pairs = enumerate(zip(index.spec.sizes, tensor.spec.sizes))
     if index.dim() != tensor.dim() or any(a > b for dim, (a, b) in pairs if dim != except_dim):
         raise RuntimeError(
             f"the index {list(index.shape)} must have as many dimensions as {name} "
@@ -68,20 +68,20 @@ def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
         return source.flatten()[:0].reshape(index.shape).clone()
     _check_within(chosen, source, "the input", dim)
     result = take(source, 0, along(_checked(chosen), dim), GATHER)
-    return result if index._spec.sizes else unsafe_view(result, ())
+    return result if index.spec.sizes else unsafe_view(result, ())
 
 
 def _scatter_(target: Tensor, dim: int, index: Tensor, src: Operand, accumulate: bool) -> Tensor:
     dim, written, index = wrap_dim(dim, target.dim()), _at_least_1d(target), _at_least_1d(index)
-    values = src if isinstance(src, TensorImpl) else as_scalar(src, target._spec).to(target.device)
+    values = src if isinstance(src, TensorImpl) else as_scalar(src, target.spec).to(target.device)
     if not index.numel():
         return target
     _check_within(index, written, "the target", dim)
     if isinstance(src, TensorImpl):
         values = _at_least_1d(src)
         _check_within(index, values, "src", None)
-        if values._spec.sizes != index._spec.sizes:
-            values = basic_index(values, tuple(map(slice, index._spec.sizes)))
+        if values.spec.sizes != index.spec.sizes:
+            values = basic_index(values, tuple(map(slice, index.spec.sizes)))
     put_(written, 0, along(_checked(index), dim), values, accumulate)
     return target
 
@@ -131,7 +131,7 @@ def _vector(index: Tensor) -> Tensor:
 def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     """The listed positions along one dimension."""
     result = take(_at_least_1d(input), wrap_dim(dim, input.dim()), [_vector(index)], INDEX_SELECT)
-    return result if input._spec.sizes else unsafe_view(result, ())
+    return result if input.spec.sizes else unsafe_view(result, ())
 
 
 @takes_tensors
@@ -143,7 +143,7 @@ def index_add_(
     expected = (*target.shape[:dim], index.numel(), *target.shape[dim + 1 :])
     if _at_least_1d(source).shape != expected:
         raise RuntimeError(f"source must have shape {list(expected)}, got {list(source.shape)}")
-    scaled = source if alpha == 1 else source * as_scalar(alpha, source._spec)
+    scaled = source if alpha == 1 else source * as_scalar(alpha, source.spec)
     put_(target, dim, [index], scaled, accumulate=True)
     return self
 
@@ -160,16 +160,16 @@ def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     """The elements where the mask is True, as a vector. The two broadcast."""
     if mask.dtype is not bool_:
         raise RuntimeError(f"a mask must be a bool tensor, but this one is {mask.dtype}")
-    if input._spec.sizes != mask._spec.sizes:
-        sizes = broadcast_sizes(input._spec.sizes, mask._spec.sizes)
+    if input.spec.sizes != mask.spec.sizes:
+        sizes = broadcast_sizes(input.spec.sizes, mask.spec.sizes)
         input, mask = input.expand(sizes), mask.expand(sizes)
-    return take(input.flatten(), 0, [mask._spec.type.front.nonzero(mask)])
+    return take(input.flatten(), 0, [mask.spec.type.front.nonzero(mask)])
 
 
 def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
     """The coordinates of the non-zero elements: one row for each, or one tensor a dimension."""
-    flat = input._spec.type.front.nonzero(input.bool())
-    coordinates = unravel(flat, input._spec.sizes)
+    flat = input.spec.type.front.nonzero(input.bool())
+    coordinates = unravel(flat, input.spec.sizes)
     if as_tuple:
         return tuple(coordinates)
     result = flat.new_empty(flat.numel(), input.dim())

@@ -36,7 +36,7 @@ def check_writable(target: Tensor, *sources: object, allow_expanded: bool = Fals
         return  # nothing else has ever seen its memory
     if storage.read_only:
         raise RuntimeError("this tensor shares a read-only array. Write to a clone() of it.")
-    if target._spec.geometry.is_expanded and not allow_expanded:
+    if target.spec.geometry.is_expanded and not allow_expanded:
         raise RuntimeError(
             "unsupported operation: more than one element of the written-to tensor refers to a "
             "single memory location. Please clone() the tensor before performing the operation."
@@ -48,8 +48,8 @@ def check_writable(target: Tensor, *sources: object, allow_expanded: bool = Fals
 
 def check_overlap(a: TensorImpl, b: TensorImpl, allow_same: bool = False) -> None:
     """Of two tensors in one Storage. An elementwise write may read the very elements it writes."""
-    first, second = a._spec.geometry, b._spec.geometry
-    if not (first.is_dense and second.is_dense and a._spec.dtype is b._spec.dtype):
+    first, second = a.spec.geometry, b.spec.geometry
+    if not (first.is_dense and second.is_dense and a.spec.dtype is b.spec.dtype):
         return  # too hard to tell. Backends read such a source before they write.
     same = (a._offset, first.span, first.strides) == (b._offset, second.span, second.strides)
     end = min(a._offset + first.span, b._offset + second.span)
@@ -84,12 +84,12 @@ def in_place(
     def method(target: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
         def compute(current: Tensor) -> Tensor:
             result = function(current, *args, **kwargs)
-            check_result_fits(result._spec, target._spec)
+            check_result_fits(result.spec, target.spec)
             return result
 
         operands = (*args, *kwargs.values())
         check_writable(target, *operands)
-        target._spec.type.front.update_(target, compute, operands)
+        target.spec.type.front.update_(target, compute, operands)
         return target
 
     method.__doc__ = f"``{function.__name__}``, in place."
@@ -98,12 +98,12 @@ def in_place(
 
 def binary_(op: Op, target: Tensor, other: Any) -> Tensor:
     """``binary`` with no temporary, where the kernel can write straight into the target."""
-    kind = other._spec if isinstance(other, TensorImpl) else other.__class__
-    type, other_as = _plan_binary_(op, target._spec, kind)
+    kind = other.spec if isinstance(other, TensorImpl) else other.__class__
+    type, other_as = _plan_binary_(op, target.spec, kind)
     if target._storage is not None:
         check_writable(target, other)
     if type is None:
-        target._spec.type.front.update_(target, lambda old: binary(op, old, other), (other,))
+        target.spec.type.front.update_(target, lambda old: binary(op, old, other), (other,))
     else:
         type.front.binary_(op, target, convert(other, other_as) if other_as else other)
     return target
@@ -121,7 +121,7 @@ def copy_(self: Tensor, src: Operand, non_blocking: bool = False) -> Tensor:
     """Write ``src`` into this tensor, broadcasting it and converting its dtype and device."""
     if not isinstance(src, TensorImpl):
         return fill_(self, src)
-    type = copier(self._spec, src._spec)
+    type = copier(self.spec, src.spec)
     check_writable(self, src)
     type.front.copy_(self, src)
     return self
@@ -146,9 +146,9 @@ def copier(target: Spec, source: Spec) -> Type:
 
 def fill_(self: Tensor, value: Operand) -> Tensor:
     """Set every element to a number, or to the value of a 0-dim tensor."""
-    source = as_scalar(value, self._spec)
+    source = as_scalar(value, self.spec)
     check_writable(self, allow_expanded=source is not value)
-    copier(self._spec, source._spec).front.copy_(self, source)
+    copier(self.spec, source.spec).front.copy_(self, source)
     return self
 
 
@@ -160,7 +160,7 @@ def zero_(self: Tensor) -> Tensor:
 def as_scalar(value: Operand, like: Spec) -> Tensor:
     """A value to store in tensors of ``like``'s dtype, as a 0-dim tensor."""
     if isinstance(value, TensorImpl):
-        if value._spec.sizes:
+        if value.spec.sizes:
             raise RuntimeError(f"expected a 0-dim value tensor, got shape {list(value.shape)}")
         return value
     check_fits(value, like.dtype)
@@ -173,7 +173,7 @@ def reshaping(
     """The in-place form of a view, such as ``unsqueeze_``. It changes no element."""
 
     def method(target: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
-        target._spec.type.front.restride_(target, lambda old: view(old, *args, **kwargs))
+        target.spec.type.front.restride_(target, lambda old: view(old, *args, **kwargs))
         return target
 
     method.__doc__ = f"``{view.__name__}``, in place."

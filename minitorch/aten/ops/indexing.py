@@ -38,7 +38,7 @@ _ROWS = (list, tuple, range, np.ndarray)
 
 def take(input: Tensor, dim: int, indices: list[Tensor], op: Op = INDEX) -> Tensor:
     """The ``gather`` primitive: adjacent int64 indices, the first of them for ``dim``."""
-    spec = _plan(input._spec, dim, *[index._spec for index in indices])
+    spec = _plan(input.spec, dim, *[index.spec for index in indices])
     return spec.type.front.gather(op, input, dim, indices, spec)
 
 
@@ -46,12 +46,12 @@ def put_(
     target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool = False
 ) -> Tensor:
     """The ``scatter_`` primitive, which writes where ``take`` reads."""
-    _check_values(_plan(target._spec, dim, *[index._spec for index in indices]), values._spec)
+    _check_values(_plan(target.spec, dim, *[index.spec for index in indices]), values.spec)
     check_writable(target)
     shares = values._storage is target._storage if target._storage else values is target
     if shares and values.numel() > 1:
         check_overlap(target, values)
-    target._spec.type.front.scatter_(target, dim, indices, values, accumulate)
+    target.spec.type.front.scatter_(target, dim, indices, values, accumulate)
     return target
 
 
@@ -94,13 +94,13 @@ def setitem(self: Tensor, index: Any, value: Any) -> None:
     if isinstance(value, _ROWS):
         raise TypeError(f"can't assign a {type(value).__name__}: make it a tensor() first")
     is_tensor = isinstance(value, TensorImpl)
-    source: Tensor = value if is_tensor else as_scalar(value, self._spec)
+    source: Tensor = value if is_tensor else as_scalar(value, self.spec)
     view, dim, indices = _resolve(self, index)
     if indices:
-        if source._spec.dtype is not self._spec.dtype and _converts(index, source):
+        if source.spec.dtype is not self.spec.dtype and _converts(index, source):
             source = source.to(self.dtype)
         _put_values(view, dim, indices, source, accumulate=False)
-    elif source._spec.sizes:
+    elif source.spec.sizes:
         view.copy_(_without_leading_ones(source, view.dim()))
     else:
         view.fill_(source)
@@ -147,16 +147,16 @@ def index_put(
 def _put_values(
     target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool
 ) -> None:
-    if not values._spec.sizes:
-        values = values.to(target._spec.device)
-    elif values._spec.sizes[0] == 1:
+    if not values.spec.sizes:
+        values = values.to(target.spec.device)
+    elif values.spec.sizes[0] == 1:
         ndim = target.dim() - len(indices) + max(index.dim() for index in indices)
         values = _without_leading_ones(values, ndim)
     put_(target, dim, indices, values, accumulate)
 
 
 def _without_leading_ones(values: Tensor, ndim: int) -> Tensor:
-    while values.dim() > ndim and values._spec.sizes[0] == 1:
+    while values.dim() > ndim and values.spec.sizes[0] == 1:
         values = values.squeeze(0)
     return values
 
@@ -166,10 +166,10 @@ def _resolve(
 ) -> tuple[Tensor, int, list[Tensor]]:
     """Split an index into a view, and the adjacent index tensors to apply to it from ``dim``."""
     items = _as_tuple(index)
-    if _are_ready(input._spec, *map(kind_of, items)):
-        if items[0]._spec.dtype is int64:
+    if _are_ready(input.spec, *map(kind_of, items)):
+        if items[0].spec.dtype is int64:
             return input, 0, list(items)
-        return input.view(-1), 0, [input._spec.type.front.nonzero(items[0])]
+        return input.view(-1), 0, [input.spec.type.front.nonzero(items[0])]
     items = tuple([_read_item(input, item, keep_zero_dim) for item in items])
     unnamed = input.dim() - sum(map(_dims_consumed, items))
     if unnamed < 0:
@@ -183,7 +183,7 @@ def _resolve(
         elif type(item) is int:
             basic, dropped = [*basic, item], dropped + 1
         elif type(item) is bool:  # a new dimension, of which all or nothing is chosen
-            tensors[dim] = positions(input._spec, int(item))
+            tensors[dim] = positions(input.spec, int(item))
             basic, dim, dropped = [*basic, None], dim + 1, dropped - 1
         elif isinstance(item, TensorImpl):
             for tensor in _index_tensors(input, dim + dropped, item):
@@ -226,7 +226,7 @@ def _read_item(input: Tensor, item: Any, keep_zero_dim: bool) -> Any:
     if isinstance(item, (bool, np.bool_)):
         return bool(item)
     if isinstance(item, _ROWS):
-        item = from_data(input._spec.type, item, None)
+        item = from_data(input.spec.type, item, None)
         item = item.long() if item.is_floating_point() and not item.numel() else item
     elif not isinstance(item, TensorImpl):
         if not hasattr(item, "__index__"):
@@ -235,7 +235,7 @@ def _read_item(input: Tensor, item: Any, keep_zero_dim: bool) -> Any:
                 f"are valid indices (got {type(item).__name__})"
             )
         return as_index(item)
-    dtype, zero_dim = item._spec.dtype, not item._spec.sizes
+    dtype, zero_dim = item.spec.dtype, not item.spec.sizes
     if dtype is bool_ or dtype is uint8:
         return bool(item) if zero_dim else item.bool()
     if zero_dim and dtype.category is Category.INTEGER and not keep_zero_dim:
@@ -247,18 +247,18 @@ def _read_item(input: Tensor, item: Any, keep_zero_dim: bool) -> Any:
 
 def _dims_consumed(item: Any) -> int:
     if isinstance(item, TensorImpl):
-        return len(item._spec.sizes) if item._spec.dtype is bool_ else 1
+        return len(item.spec.sizes) if item.spec.dtype is bool_ else 1
     return int(type(item) in (int, slice))
 
 
 def _index_tensors(input: Tensor, dim: int, index: Any) -> Sequence[Tensor]:
     """A mask stands for the coordinates of its True elements, one tensor for each dimension."""
     tensor: Tensor = index
-    if tensor._spec.device.is_cpu():  # #17991 dropped this by accident, and #20557 restored it
-        tensor = tensor.to(input._spec.device)
-    if tensor._spec.dtype is not bool_:
+    if tensor.spec.device.is_cpu():  # #17991 dropped this by accident, and #20557 restored it
+        tensor = tensor.to(input.spec.device)
+    if tensor.spec.dtype is not bool_:
         return [tensor]
-    if tensor._spec.sizes != input._spec.sizes[dim : dim + tensor.dim()]:
+    if tensor.spec.sizes != input.spec.sizes[dim : dim + tensor.dim()]:
         raise IndexError(
             f"The shape of the mask {list(tensor.shape)} does not match the shape of the indexed "
             f"tensor {list(input.shape)} at index {dim}"

@@ -53,7 +53,7 @@ def neg(input: Tensor) -> Tensor:
 
 def positive(input: Tensor) -> Tensor:
     """``+input``, which is the tensor itself."""
-    check_dtype("positive", input._spec.dtype, NUMERIC)
+    check_dtype("positive", input.spec.dtype, NUMERIC)
     return input
 
 
@@ -174,7 +174,7 @@ def angle(input: Tensor) -> Tensor:
 
 def conj(input: Tensor) -> Tensor:
     """The complex conjugate. Upstream makes a lazy view; this makes a copy."""
-    return unary(CONJ, input) if input._spec.dtype.is_complex else input
+    return unary(CONJ, input) if input.spec.dtype.is_complex else input
 
 
 def round(input: Tensor, *, decimals: int = 0) -> Tensor:

@@ -31,7 +31,7 @@ BMM = Op("matmul", BINARY, node_name="BmmBackward0")
 
 def multiply(op: Op, input: Tensor, other: Tensor) -> Tensor:
     """The primitive, whose operands have at least two dimensions."""
-    spec = _plan(input._spec, other._spec)
+    spec = _plan(input.spec, other.spec)
     return spec.type.front.matmul(op, input, other, spec)
 
 
@@ -56,7 +56,7 @@ def _plan(input: Spec, other: Spec) -> Spec:
 
 def _check_dims(name: str, input: Tensor, other: Tensor, *expected: int) -> None:
     check_tensor(other, f"the second operand of {name}")
-    if (len(input._spec.sizes), len(other._spec.sizes)) != expected:
+    if (len(input.spec.sizes), len(other.spec.sizes)) != expected:
         raise RuntimeError(
             f"{name} expects tensors of {expected[0]} and {expected[1]} dimensions, but got "
             f"{input.dim()} and {other.dim()}. matmul() takes any."
@@ -67,7 +67,7 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
     """``input @ other``. A vector counts as a row on the left, and as a column on the right."""
     if not isinstance(input, TensorImpl) or not isinstance(other, TensorImpl):
         raise NotANumberError("matmul takes two tensors")
-    left, right = input._spec.sizes, other._spec.sizes
+    left, right = input.spec.sizes, other.spec.sizes
     if len(left) == 2 == len(right):
         return multiply(MM, input, other)
     if not left or not right:
@@ -93,7 +93,7 @@ def mm(input: Tensor, mat2: Tensor) -> Tensor:
 def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     """The products of two equally long batches of matrices."""
     _check_dims("bmm", input, mat2, 3, 3)
-    if input._spec.sizes[0] != mat2._spec.sizes[0]:
+    if input.spec.sizes[0] != mat2.spec.sizes[0]:
         raise RuntimeError(f"bmm got batches of {len(input)} and {len(mat2)}. matmul() broadcasts.")
     return multiply(BMM, input, mat2)
 
@@ -127,7 +127,7 @@ def addmm(
 ) -> Tensor:
     """``beta * input + alpha * (mat1 @ mat2)``. With a ``beta`` of 0, even NaN is ignored."""
     product = mm(mat1, mat2)
-    _check_addend(input._spec, product._spec)
+    _check_addend(input.spec, product.spec)
     alpha, beta = as_element(alpha, input.dtype), as_element(beta, input.dtype)
     product = product if alpha == 1 else product * alpha
     if beta == 0:
@@ -143,14 +143,14 @@ def _check_addend(addend: Spec, product: Spec) -> None:
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """``input @ weight.T + bias``, as one node."""
-    sizes = input._spec.sizes
-    if len(weight._spec.sizes) != 2 or not sizes:
+    sizes = input.spec.sizes
+    if len(weight.spec.sizes) != 2 or not sizes:
         product = matmul(input, weight.t())
         return product if bias is None else product + bias
     if len(sizes) == 2:
         return _linear(input, weight, bias)
     rows = _linear(input.reshape(prod(sizes[:-1]), sizes[-1]), weight, bias)
-    return unsafe_view(rows, (*sizes[:-1], weight._spec.sizes[0]))
+    return unsafe_view(rows, (*sizes[:-1], weight.spec.sizes[0]))
 
 
 @composite("linear", "AddmmBackward0")
@@ -158,5 +158,5 @@ def _linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     product = multiply(MM, input, weight.t())
     if bias is None:
         return product
-    _check_addend(bias._spec, product._spec)
+    _check_addend(bias.spec, product.spec)
     return product.add_(bias)

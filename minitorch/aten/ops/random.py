@@ -40,7 +40,7 @@ def uniform(spec: Spec, generator: Generator | None) -> Tensor:
     drawn = _draw("uniform", spec, generator)
     if spec.dtype.is_complex:
         return drawn.view_as_complex().clone()
-    if drawn._spec.dtype is spec.dtype:
+    if drawn.spec.dtype is spec.dtype:
         return drawn
     step = finfo(spec.dtype).eps / 2  # round down, or some would round up to 1
     return ((drawn / step).floor() * step).to(spec.dtype)
@@ -73,7 +73,7 @@ def uniform_(
     if self.dtype.is_complex:
         uniform_(self.view_as_real(), from_, to, generator=generator)
         return self
-    drawn = uniform(self._spec, generator)
+    drawn = uniform(self.spec, generator)
     if not 0 <= to - from_ <= bounds(self.dtype)[1]:
         raise RuntimeError(f"uniform_ needs from <= to within {self.dtype}, got {from_} and {to}")
     drawn = drawn * (to - from_) + from_
@@ -86,7 +86,7 @@ def normal_(
     """Fill with normally distributed numbers."""
     if not std >= 0:
         raise RuntimeError(f"normal_ expects std >= 0, but got {std}")
-    return self.copy_(normal(self._spec, generator) * std + mean)
+    return self.copy_(normal(self.spec, generator) * std + mean)
 
 
 def bernoulli(
@@ -98,7 +98,7 @@ def bernoulli(
     check_dtype("bernoulli", chance.dtype, FLOATING)
     if not ((chance >= 0) & (chance <= 1)).all():
         raise RuntimeError("bernoulli expects every probability to be between 0 and 1")
-    spec = input._spec.like(float64 if input.dtype is float64 else float32)
+    spec = input.spec.like(float64 if input.dtype is float64 else float32)
     return (uniform(spec, generator) < chance).to(input.dtype)
 
 
@@ -128,10 +128,10 @@ def multinomial(
         raise RuntimeError("weights must be finite and not negative, and have a positive sum")
     if not replacement or num_samples == 1:
         # A race: each category arrives after an exponential wait, sooner the heavier it is.
-        speeds = weights / -uniform(weights._spec, generator).log()
+        speeds = weights / -uniform(weights.spec, generator).log()
         return speeds.argmax(-1, True) if num_samples == 1 else speeds.topk(num_samples).indices
     ends = weights.cumsum(-1)
-    spec = weights._spec.with_sizes((*input.shape[:-1], num_samples))
+    spec = weights.spec.with_sizes((*input.shape[:-1], num_samples))
     return _search(ends, uniform(spec, generator) * ends[..., -1:])
 
 

@@ -33,7 +33,7 @@ def specs_of(tensors: Sequence[Tensor]) -> list[Spec]:
     if not tensors:
         raise EmptyListError("expected a non-empty list of Tensors")
     try:
-        return [tensor._spec for tensor in tensors]
+        return [tensor.spec for tensor in tensors]
     except AttributeError as error:
         raise TypeError(f"expected only tensors, but found a {type(error.obj).__name__}") from None
 
@@ -50,7 +50,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     if not uniform:
         # An empty vector may join anything, as the usual start of an accumulation.
         tensors = [t.to(spec.dtype) for t in tensors]
-        tensors = [t.view(spec.sizes) if t._spec.sizes == (0,) else t for t in tensors]
+        tensors = [t.view(spec.sizes) if t.spec.sizes == (0,) else t for t in tensors]
         specs = specs_of(tensors)
     total = length * len(specs) if length else sum([each.sizes[dim] for each in specs])
     spec = spec.with_sizes((*spec.sizes[:dim], total, *spec.sizes[dim + 1 :]))
@@ -111,7 +111,7 @@ def repeat(self: Tensor, *sizes: Any, repeats: Sequence[int] | None = None) -> T
         raise RuntimeError(f"repeat needs at least {self.dim()} counts, but got {list(counts)}")
     if min(counts, default=0) < 0:
         raise RuntimeError(f"repeat cannot take a negative count: {list(counts)}")
-    pairs = list(zip(counts, (1,) * (len(counts) - self.dim()) + self._spec.sizes))
+    pairs = list(zip(counts, (1,) * (len(counts) - self.dim()) + self.spec.sizes))
     spaced = self.view([n for _, size in pairs for n in (1, size)])
     tiled = spaced.expand([n for pair in pairs for n in pair])
     return unsafe_view(row_major_copy(tiled), tuple([count * size for count, size in pairs]))
@@ -126,7 +126,7 @@ def repeat_interleave(
 ) -> Tensor:
     """Repeat each position along a dimension in place: ``a b`` becomes ``a a b b``."""
     if repeats is None:
-        input, repeats = positions(input._spec, input.numel()).to(input.dtype), input
+        input, repeats = positions(input.spec, input.numel()).to(input.dtype), input
     if dim is None:
         input, dim = input.flatten(), 0
     size, dim = input.size(dim), wrap_dim(dim, input.dim())
@@ -156,8 +156,8 @@ def flip(input: Tensor, *order: Any, dims: Sequence[int] | None = None) -> Tenso
 @composite("flip")
 def _flip(input: Tensor, dims: Ints) -> Tensor:
     for dim in dims:
-        size = input._spec.sizes[dim]
-        input = take(input, dim, [size - 1 - positions(input._spec, size)])
+        size = input.spec.sizes[dim]
+        input = take(input, dim, [size - 1 - positions(input.spec, size)])
     return input
 
 
@@ -179,7 +179,7 @@ def _diagonal_numbers(input: Tensor) -> Tensor:
     """Which diagonal each place in a matrix is on: 0 for the main one, and counting upwards."""
     if input.dim() < 2:
         raise RuntimeError("tril and triu need a tensor of at least 2 dimensions")
-    return positions(input._spec, input.size(-1)) - positions(input._spec, input.size(-2), 1)
+    return positions(input.spec, input.size(-1)) - positions(input.spec, input.size(-2), 1)
 
 
 def tril(input: Tensor, diagonal: int = 0) -> Tensor:

@@ -61,7 +61,7 @@ def numpy_names(function: F) -> F:
 
 def reduce(op: Op, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     """Apply a reducing primitive. No dimension named means all of them."""
-    dims, spec = _plan(op, input._spec, dim if type(dim) in _SINGLE else _several(dim), keepdim)
+    dims, spec = _plan(op, input.spec, dim if type(dim) in _SINGLE else _several(dim), keepdim)
     return spec.type.front.reduce(op, input, dims, spec)
 
 
@@ -102,7 +102,7 @@ def count(input: Spec, dims: Ints) -> int:
 def _summable(input: Tensor, dtype: DtypeLike | None) -> Tensor:
     if dtype is not None:
         return input.to(dtype)
-    return input.long() if input._spec.dtype.category in INTEGRAL else input
+    return input.long() if input.spec.dtype.category in INTEGRAL else input
 
 
 @numpy_names
@@ -110,7 +110,7 @@ def sum(
     input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DtypeLike | None = None
 ) -> Tensor:
     """The sum. Integers and bools are summed as int64."""
-    if dtype is not None or not input._spec.dtype.is_inexact:
+    if dtype is not None or not input.spec.dtype.is_inexact:
         input = _summable(input, dtype)
     return reduce(SUM if dim is None else SUM_DIMS, input, dim, keepdim)
 
@@ -129,18 +129,18 @@ def mean(
 ) -> Tensor:
     """The average of a floating or complex tensor."""
     input = input if dtype is None else input.to(dtype)
-    if not input._spec.dtype.is_inexact:
+    if not input.spec.dtype.is_inexact:
         raise RuntimeError(
             f"mean() needs a floating dtype, not {input.dtype}. Call .float() first."
         )
     mean = _mean_all if dim is None else _mean_dims
-    return mean(input, reduced_dims(input._spec, dim), keepdim)
+    return mean(input, reduced_dims(input.spec, dim), keepdim)
 
 
 def _mean(input: Tensor, dims: Ints, keepdim: bool) -> Tensor:
-    if input._spec.dtype.itemsize == 2:
+    if input.spec.dtype.itemsize == 2:
         return _mean(input.float(), dims, keepdim).to(input.dtype)
-    return binary_(DIV, reduce(SUM, input, dims, keepdim), count(input._spec, dims))
+    return binary_(DIV, reduce(SUM, input, dims, keepdim), count(input.spec, dims))
 
 
 _mean_all, _mean_dims = composite("mean")(_mean), composite("mean", "MeanBackward1")(_mean)
@@ -171,10 +171,10 @@ def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tens
 
 
 def _arg_reduce(op: Op, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
-    if input._spec.dtype is bool_:
+    if input.spec.dtype is bool_:
         raise RuntimeError(f"{op.name}() does not support bool input. Call .int() first.")
     if dim is not None:
-        return reduce(op, input, wrap_dim(dim, len(input._spec.sizes)), keepdim)
+        return reduce(op, input, wrap_dim(dim, len(input.spec.sizes)), keepdim)
     position = reduce(op, input.flatten(), None, False)
     return unsafe_view(position, (1,) * input.dim()) if keepdim else position
 
@@ -193,7 +193,7 @@ def all(input: Tensor, dim: Dims = None, keepdim: bool = False) -> Tensor:
 
 def _logical(op: Op, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     result = input.bool().clone() if dim in ((), []) else reduce(op, input.bool(), dim, keepdim)
-    return result.byte() if input._spec.dtype is uint8 else result  # masks were once uint8
+    return result.byte() if input.spec.dtype is uint8 else result  # masks were once uint8
 
 
 def count_nonzero(input: Tensor, dim: Dims = None) -> Tensor:
@@ -206,7 +206,7 @@ def cumsum(input: Tensor, dim: int, *, dtype: DtypeLike | None = None) -> Tensor
     """The running sum along a dimension."""
     input, dim = _summable(input, dtype), wrap_dim(dim, input.dim())
     check_dtype("cumsum", input.dtype, SUM.accepts)
-    spec = input._spec.with_sizes(input._spec.sizes)
+    spec = input.spec.with_sizes(input.spec.sizes)
     return spec.type.front.cumsum(input, dim, spec) if spec.sizes else input.clone()
 
 
@@ -215,8 +215,8 @@ def sum_to_size(self: Tensor, *size: Any) -> Tensor:
     sizes = int_tuple(size)
     if not sizes:
         return sum(self)
-    added, stretched = _broadcast_dims(self._spec.sizes, sizes)
-    if (added or stretched) and not self._spec.dtype.is_inexact:
+    added, stretched = _broadcast_dims(self.spec.sizes, sizes)
+    if (added or stretched) and not self.spec.dtype.is_inexact:
         self = _summable(self, None)
     result = reduce(SUM_DIMS, self, added, False) if added else self
     return reduce(SUM_DIMS, result, stretched, True) if stretched else result

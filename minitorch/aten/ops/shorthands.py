@@ -74,8 +74,8 @@ def diff(
     append: Tensor | None = None,
 ) -> Tensor:
     """Each element less the one before it along a dimension, ``n`` times over."""
-    if n < 0 or not input._spec.sizes:
-        raise RuntimeError(f"diff needs a dimension and an n of at least 0: got {input._spec}, {n}")
+    if n < 0 or not input.spec.sizes:
+        raise RuntimeError(f"diff needs a dimension and an n of at least 0: got {input.spec}, {n}")
     input = cat([x for x in (prepend, input, append) if x is not None], dim) if n else input.clone()
     for _ in range(min(n, input.size(dim))):
         length = input.size(dim) - 1

@@ -25,7 +25,7 @@ WHOLE = (slice(None),)
 
 def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
     """Index with integers, slices, None and Ellipsis. However many there are, it is one view."""
-    old_sizes, old_strides = input._spec.sizes, input._spec.geometry.strides
+    old_sizes, old_strides = input.spec.sizes, input.spec.geometry.strides
     ndim, offset, dim, op = len(old_sizes), input._offset, 0, SLICE
     sizes: Ints = ()
     strides: Ints = ()
@@ -58,13 +58,13 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
         how += (item,)
     if dim < ndim:
         sizes, strides = sizes + old_sizes[dim:], strides + old_strides[dim:]
-    spec = rules.restrided(input._spec, sizes, strides)
+    spec = rules.restrided(input.spec, sizes, strides)
     return spec.type.front.as_strided(op, input, spec, offset, how)
 
 
 def _along(input: Tensor, dim: int) -> tuple[int, int]:
     """A dimension that must exist, and its size."""
-    sizes = input._spec.sizes
+    sizes = input.spec.sizes
     if not sizes:
         raise IndexError("a 0-dim tensor has no dimension to cut along")
     dim = wrap_dim(dim, len(sizes))
@@ -78,7 +78,7 @@ def select(input: Tensor, dim: int, index: int) -> Tensor:
 
 def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
     """``length`` positions along a dimension, from ``start``."""
-    if not input._spec.sizes:
+    if not input.spec.sizes:
         raise RuntimeError("narrow() cannot be applied to a 0-dim tensor")
     (dim, size), start, length = _along(input, dim), as_index(start), as_index(length)
     if not -size <= start <= size:
@@ -93,7 +93,7 @@ def split(
     tensor: Tensor, split_size_or_sections: Any = None, dim: int = 0, *, split_size: Any = None
 ) -> tuple[Tensor, ...]:
     """Cut into views of one length, the last perhaps shorter, or of the lengths listed."""
-    if not tensor._spec.sizes:
+    if not tensor.spec.sizes:
         raise RuntimeError("split expects at least a 1-dimensional tensor")
     dim, size = _along(tensor, dim)
     asked = either("split_size", split_size_or_sections, split_size)
@@ -113,15 +113,15 @@ def split(
 def _split(input: Tensor, lengths: Ints, dim: int) -> tuple[Tensor, ...]:
     pieces, offset = [], input._offset
     for length in lengths:
-        spec = rules.narrowed(input._spec, dim, length)
+        spec = rules.narrowed(input.spec, dim, length)
         pieces.append(spec.type.front.as_strided(SLICE, input, spec, offset, None))
-        offset += length * input._spec.geometry.strides[dim]
+        offset += length * input.spec.geometry.strides[dim]
     return tuple(pieces)
 
 
 def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
     """Cut into at most ``chunks`` views of one length, the last perhaps shorter."""
-    if chunks <= 0 or not input._spec.sizes:
+    if chunks <= 0 or not input.spec.sizes:
         raise RuntimeError(f"chunk needs a dimension to cut and a positive count, got {chunks}")
     size = input.size(dim)
     return split(input, -(-size // chunks) if size else [0] * chunks, dim)
@@ -134,9 +134,9 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
 
 @composite("unbind")
 def _unbind(input: Tensor, dim: int) -> tuple[Tensor, ...]:
-    spec = rules.squeezed(rules.narrowed(input._spec, dim, 1), dim)
+    spec = rules.squeezed(rules.narrowed(input.spec, dim, 1), dim)
     view, start = spec.type.front.as_strided, input._offset
-    stride = input._spec.geometry.strides[dim]
+    stride = input.spec.geometry.strides[dim]
     return tuple(
         [view(SELECT, input, spec, start + i * stride, None) for i in range(input.size(dim))]
     )

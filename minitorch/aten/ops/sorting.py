@@ -44,11 +44,11 @@ _RESULTS = {
 
 def _pick(op: Op, input: Tensor, dim: int, indices: Tensor, keepdim: bool) -> ValuesAndIndices:
     check_flag("keepdim", keepdim)
-    if not input._spec.sizes:
+    if not input.spec.sizes:
         return _RESULTS[op](input.clone(), indices)
     coordinates = along(indices, dim)
     if not keepdim:
-        sizes = indices._spec.sizes
+        sizes = indices.spec.sizes
         indices = unsafe_view(indices, sizes[:dim] + sizes[dim + 1 :])
         outer = (c.squeeze(dim - len(sizes)) for c in coordinates[:dim])
         coordinates = [*outer, indices, *coordinates[dim + 1 :]]
@@ -97,7 +97,7 @@ def argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool
     """The positions that would sort a dimension. It is always stable."""
     check_dtype("sort", input.dtype, ORDERED)
     check_flag("descending", descending)
-    dim, spec = wrap_dim(dim, input.dim()), input._spec.with_sizes(input._spec.sizes, int64)
+    dim, spec = wrap_dim(dim, input.dim()), input.spec.with_sizes(input.spec.sizes, int64)
     if not spec.sizes:
         return spec.type.front.full(spec, 0)
     return spec.type.front.argsort(input, dim, descending, spec)

@@ -38,28 +38,26 @@ class Coo:
 
 
 def parts(input: Tensor) -> Coo:
-    if not isinstance(input._handle, Coo):
+    if not isinstance(input.data_handle, Coo):
         raise RuntimeError("expected a sparse tensor, but got a dense one. Call to_sparse() first.")
-    return input._handle
+    return input.data_handle
 
 
 def assemble(like: Spec, indices: Tensor, values: Tensor, coalesced: bool = False) -> Tensor:
     """A sparse tensor with the sizes of ``like``, from parts that are known to be valid."""
-    spec = values._spec.with_sizes(like.sizes).moved(values.device, Layout.Sparse)
+    spec = values.spec.with_sizes(like.sizes).moved(values.device, Layout.Sparse)
     return make_tensor(spec, Coo(indices, values, coalesced))
 
 
 def from_parts(indices: Tensor, values: Tensor, sizes: Ints | None) -> Tensor:
     """A sparse tensor from a user's parts, after checking them."""
-    check_same_kind(indices._spec, values._spec)
+    check_same_kind(indices.spec, values.spec)
     if indices.device != values.device:
         raise RuntimeError(
             f"device of values ({values.device}) must match device of indices ({indices.device})"
         )
     if indices.dim() != 2 or indices.dtype is not int64:
-        raise RuntimeError(
-            f"indices must be an int64 matrix, sparse_dim x nnz, got {indices._spec}"
-        )
+        raise RuntimeError(f"indices must be an int64 matrix, sparse_dim x nnz, got {indices.spec}")
     sparse_dim, nnz = indices.shape
     if values.shape[:1] != (nnz,):
         raise RuntimeError(f"there are {nnz} indices, but values has shape {list(values.shape)}")
@@ -77,12 +75,12 @@ def from_parts(indices: Tensor, values: Tensor, sizes: Ints | None) -> Tensor:
 
 @composite("sparse_coo_tensor")
 def _from_parts(values: Tensor, indices: Tensor, sizes: Ints) -> Tensor:
-    return assemble(values._spec.with_sizes(sizes), untracked(indices), untracked(values))
+    return assemble(values.spec.with_sizes(sizes), untracked(indices), untracked(values))
 
 
 def untracked(input: Tensor) -> Tensor:
     """The same elements with no history, for a plain tensor as for a Variable."""
-    return input._spec.type.alias(input, input._spec)
+    return input.spec.type.alias(input, input.spec)
 
 
 def linear_keys(indices: Tensor, sizes: Ints) -> Tensor:
@@ -113,7 +111,7 @@ def _coalesce(input: Tensor) -> Tensor:
     coo = parts(input)
     keys, group = linear_keys(coo.indices, input.shape).unique(return_inverse=True)
     sums = coo.values.new_zeros(len(keys), *coo.values.shape[1:])
-    return _from_keys(input._spec, keys, put_(sums, 0, [group], coo.values, accumulate=True))
+    return _from_keys(input.spec, keys, put_(sums, 0, [group], coo.values, accumulate=True))
 
 
 def to_sparse(self: Tensor, sparse_dim: int | None = None) -> Tensor:
@@ -132,7 +130,7 @@ def to_sparse(self: Tensor, sparse_dim: int | None = None) -> Tensor:
 def _to_sparse(input: Tensor, sparse_dim: int) -> Tensor:
     rows = _sparse_flattened(input, sparse_dim)
     (keys,) = rows.bool().any(tuple(range(1, rows.dim()))).nonzero(as_tuple=True)
-    return _from_keys(input._spec, keys, take(rows, 0, [keys]))
+    return _from_keys(input.spec, keys, take(rows, 0, [keys]))
 
 
 def to_dense(self: Tensor) -> Tensor:
@@ -165,7 +163,7 @@ def values_at(input: Tensor, indices: Tensor) -> Tensor:
 
 def with_values(pattern: Tensor, values: Tensor) -> Tensor:
     """A sparse tensor with the indices of a coalesced one, and other values."""
-    result = _from_parts(values, indices(pattern), pattern._spec.sizes)
+    result = _from_parts(values, indices(pattern), pattern.spec.sizes)
     parts(result).coalesced = True
     return result
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _wide(input: Tensor) -> Tensor:
-    dtype = input._spec.dtype
+    dtype = input.spec.dtype
     return input if dtype.itemsize > 2 else input.to(accumulation_dtype(dtype))
 
 
@@ -43,15 +43,15 @@ def _freedom(
         correction = int(unbiased)
     elif correction is None:
         correction = 1
-    dims = reduced_dims(input._spec, dim)
-    return dims, max(0, count(input._spec, dims) - correction)
+    dims = reduced_dims(input.spec, dim)
+    return dims, max(0, count(input.spec, dims) - correction)
 
 
 def deviations(input: Tensor, dims: Ints) -> Tensor:
     """The differences from the mean, in double precision: a float32's square may not fit in one."""
     gaps = input.to(promote_types(input.dtype, float64)) - _wide(input).mean(dims, True)
     # The mean was rounded. Take out what that leaves, as upstream does unless there is one result.
-    return gaps if count(input._spec, dims) == input.numel() else gaps - gaps.mean(dims, True)
+    return gaps if count(input.spec, dims) == input.numel() else gaps - gaps.mean(dims, True)
 
 
 def _mean_square(input: Tensor, dims: Ints, freedom: float, keepdim: bool) -> Tensor:
@@ -112,9 +112,9 @@ def norm(
     if input.dtype.category not in INEXACT:
         raise RuntimeError(f"norm() needs a floating or complex dtype, not {input.dtype}")
     order = 2 if p is None or isinstance(p, str) else p
-    dims = reduced_dims(input._spec, dim)
+    dims = reduced_dims(input.spec, dim)
     if order < 0 or order == math.inf:
-        if not count(input._spec, dims):
+        if not count(input.spec, dims):
             raise RuntimeError(f"the {order} norm of an empty tensor is not defined")
         if math.isinf(order):
             return input.abs().amax(dims, keepdim) if order > 0 else input.abs().amin(dims, keepdim)
@@ -125,7 +125,7 @@ def norm(
 def _norm(input: Tensor, p: float, dims: Ints, keepdim: bool) -> Tensor:
     if p == 0:
         return (input != 0).sum(dims, keepdim, dtype=input.dtype.to_real())
-    magnitudes = input if p == 2 and not input._spec.dtype.is_complex else input.abs()
+    magnitudes = input if p == 2 and not input.spec.dtype.is_complex else input.abs()
     return reduce(SUM, magnitudes**p, dims, keepdim) ** (1 / p)
 
 
@@ -135,7 +135,7 @@ def logsumexp(input: Tensor, dim: Dims, keepdim: bool = False) -> Tensor:
     check_flag("keepdim", keepdim)
     if input.dtype.category in INTEGRAL:
         input = input.to(get_default_dtype())
-    return _logsumexp(input, reduced_dims(input._spec, dim), keepdim)
+    return _logsumexp(input, reduced_dims(input.spec, dim), keepdim)
 
 
 @composite("logsumexp")
@@ -159,30 +159,30 @@ def _softmax_dim(input: Spec, dim: int) -> int:
 def softmax(input: Tensor, dim: int, dtype: DtypeLike | None = None) -> Tensor:
     """``exp(input)``, scaled to sum to 1 along a dimension."""
     input = input if dtype is None else input.to(dtype)
-    return _softmax(input, _softmax_dim(input._spec, dim))
+    return _softmax(input, _softmax_dim(input.spec, dim))
 
 
 @numpy_names
 def log_softmax(input: Tensor, dim: int, dtype: DtypeLike | None = None) -> Tensor:
     """``log(softmax(input))``, without underflow."""
     input = input if dtype is None else input.to(dtype)
-    return _log_softmax(input, _softmax_dim(input._spec, dim))
+    return _log_softmax(input, _softmax_dim(input.spec, dim))
 
 
 def _below_peak(input: Tensor, dim: int) -> Tensor:
     """Subtracting the greatest value changes no softmax, and keeps ``exp`` from overflowing."""
-    if input._spec.dtype.itemsize == 2 or not input._spec.geometry.is_contiguous:
+    if input.spec.dtype.itemsize == 2 or not input.spec.geometry.is_contiguous:
         input = _wide(input).contiguous()
-    return binary(SUB, input, reduce(AMAX, input, dim, True) if input._spec.geometry.numel else 0)
+    return binary(SUB, input, reduce(AMAX, input, dim, True) if input.spec.geometry.numel else 0)
 
 
 @composite("softmax")
 def _softmax(input: Tensor, dim: int) -> Tensor:
     weights = _below_peak(input, dim).exp()
-    return weights.div_(reduce(SUM, weights, dim, True)).to(input._spec.dtype)
+    return weights.div_(reduce(SUM, weights, dim, True)).to(input.spec.dtype)
 
 
 @composite("log_softmax")
 def _log_softmax(input: Tensor, dim: int) -> Tensor:
     shifted = _below_peak(input, dim)
-    return shifted.sub(reduce(SUM, shifted.exp(), dim, True).log()).to(input._spec.dtype)
+    return shifted.sub(reduce(SUM, shifted.exp(), dim, True).log()).to(input.spec.dtype)

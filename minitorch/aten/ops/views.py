@@ -54,7 +54,7 @@ def as_strided(
 ) -> Tensor:
     """Any view at all of the input's storage, as long as it stays inside."""
     offset = input._offset if storage_offset is None else as_index(storage_offset)
-    spec = rules.checked_strides(input._spec, int_tuple((size,)), int_tuple((stride,)))
+    spec = rules.checked_strides(input.spec, int_tuple((size,)), int_tuple((stride,)))
     needed = (offset + spec.geometry.span) * spec.dtype.itemsize
     held = input.untyped_storage().nbytes()
     if offset < 0 or (spec.geometry.numel and needed > held):
@@ -70,7 +70,7 @@ def view(self: Tensor, *shape: Any, size: Sequence[int] | None = None) -> Tensor
     """The same elements with another shape, or the same bytes as another dtype. Never a copy."""
     if shape and isinstance(shape[0], TypeMeta):
         return _view_dtype(self, *shape)
-    spec = rules.viewed(self._spec, int_tuple(shape if size is None else (size, *shape)))
+    spec = rules.viewed(self.spec, int_tuple(shape if size is None else (size, *shape)))
     if spec is None:
         raise RuntimeError(
             "view size is not compatible with input tensor's size and stride (at least one "
@@ -81,7 +81,7 @@ def view(self: Tensor, *shape: Any, size: Sequence[int] | None = None) -> Tensor
 
 def unsafe_view(temporary: Tensor, sizes: Ints) -> Tensor:
     """Reshape a contiguous tensor that nothing else holds. To autograd the result is no view."""
-    spec = rules.viewed(temporary._spec, sizes)
+    spec = rules.viewed(temporary.spec, sizes)
     assert spec is not None
     return spec.type.front.as_strided(UNSAFE_VIEW, temporary, spec, temporary._offset, None)
 
@@ -89,19 +89,19 @@ def unsafe_view(temporary: Tensor, sizes: Ints) -> Tensor:
 def _view_dtype(input: Tensor, dtype: TypeMeta) -> Tensor:
     if dtype.itemsize != input.dtype.itemsize:
         raise RuntimeError(f"cannot view {input.dtype} as {dtype}: their sizes must be equal")
-    return _view(VIEW_DTYPE, input.detach(), input._spec.with_geometry(input._spec.geometry, dtype))
+    return _view(VIEW_DTYPE, input.detach(), input.spec.with_geometry(input.spec.geometry, dtype))
 
 
 @takes_tensors
 def view_as(self: Tensor, other: Tensor) -> Tensor:
     """``view`` with another tensor's shape."""
-    return view(self, other._spec.sizes)
+    return view(self, other.spec.sizes)
 
 
 def reshape(input: Tensor, *sizes: Any, shape: Sequence[int] | None = None) -> Tensor:
     """The same elements with another shape: a view if the strides allow one, else a copy."""
     wanted = int_tuple(sizes if shape is None else (shape, *sizes))
-    spec = rules.viewed(input._spec, wanted)
+    spec = rules.viewed(input.spec, wanted)
     if spec is None:
         return unsafe_view(input.contiguous(), wanted)
     return spec.type.front.as_strided(VIEW, input, spec, input._offset, None)
@@ -110,13 +110,13 @@ def reshape(input: Tensor, *sizes: Any, shape: Sequence[int] | None = None) -> T
 @takes_tensors
 def reshape_as(self: Tensor, other: Tensor) -> Tensor:
     """``reshape`` to another tensor's shape."""
-    return reshape(self, other._spec.sizes)
+    return reshape(self, other.spec.sizes)
 
 
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     """Merge a range of dimensions into one."""
-    sizes = _flattened(input._spec.sizes, start_dim, end_dim)
-    return input if sizes == input._spec.sizes else reshape(input, *sizes)
+    sizes = _flattened(input.spec.sizes, start_dim, end_dim)
+    return input if sizes == input.spec.sizes else reshape(input, *sizes)
 
 
 @cached_by_type
@@ -131,7 +131,7 @@ def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     """Split one dimension into several."""
     if not sizes:
         raise RuntimeError("unflatten: sizes must be non-empty")
-    old, parts = input._spec.sizes, rules.infer_sizes(int_tuple((sizes,)), input.size(dim))
+    old, parts = input.spec.sizes, rules.infer_sizes(int_tuple((sizes,)), input.size(dim))
     dim = wrap_dim(dim, len(old))
     return view(input, (*old[:dim], *parts, *old[dim + 1 :]))
 
@@ -140,34 +140,34 @@ def squeeze(input: Tensor, *dims: Any, dim: Any = None, axis: Any = None) -> Ten
     """Drop dimensions of size 1: all of them, or those named."""
     named = [*dims, *(each for each in (dim, axis) if each is not None)]
     return _view(
-        SQUEEZE, input, rules.squeezed(input._spec, int_tuple((*named,)) if named else None)
+        SQUEEZE, input, rules.squeezed(input.spec, int_tuple((*named,)) if named else None)
     )
 
 
 def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
     """Insert a dimension of size 1."""
     dim = dim if axis is None else either("dim", dim, axis)
-    return _view(UNSQUEEZE, input, rules.unsqueezed(input._spec, dim))
+    return _view(UNSQUEEZE, input, rules.unsqueezed(input.spec, dim))
 
 
 def permute(input: Tensor, *order: Any, dims: Sequence[int] | None = None) -> Tensor:
     """Put the dimensions in a new order."""
     wanted = int_tuple(order if dims is None else (dims, *order))
-    spec, how = rules.permuted(input._spec, wanted)
+    spec, how = rules.permuted(input.spec, wanted)
     return spec.type.front.as_strided(PERMUTE, input, spec, input._offset, how)
 
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """Swap two dimensions."""
-    spec, order = rules.transposed(input._spec, dim0, dim1)
+    spec, order = rules.transposed(input.spec, dim0, dim1)
     return spec.type.front.as_strided(TRANSPOSE, input, spec, input._offset, order)
 
 
 def t(input: Tensor) -> Tensor:
     """Transpose a matrix. A vector or a 0-dim tensor stays as it is."""
-    if len(input._spec.sizes) > 2:
+    if len(input.spec.sizes) > 2:
         raise RuntimeError(f"t() expects at most 2 dimensions, got {input.dim()}. Use transpose().")
-    spec, order = rules.transposed(input._spec, 0, -1)
+    spec, order = rules.transposed(input.spec, 0, -1)
     return spec.type.front.as_strided(T, input, spec, input._offset, order)
 
 
@@ -178,9 +178,9 @@ def reverse_dims(self: Tensor) -> Tensor:
 
 def matrix_transpose(self: Tensor) -> Tensor:
     """Swap the last two dimensions."""
-    if len(self._spec.sizes) == 1:
+    if len(self.spec.sizes) == 1:
         raise RuntimeError("tensor.mT is only supported on matrices or batches of matrices")
-    return transpose(self, -2, -1) if self._spec.sizes else self
+    return transpose(self, -2, -1) if self.spec.sizes else self
 
 
 def movedim(input: Tensor, source: int | Ints, destination: int | Ints) -> Tensor:
@@ -197,14 +197,14 @@ def movedim(input: Tensor, source: int | Ints, destination: int | Ints) -> Tenso
 
 def expand(self: Tensor, *sizes: Any, size: Sequence[int] | None = None) -> Tensor:
     """Stretch dimensions of size 1 without copying. A size of -1 is left as it is."""
-    spec = rules.expanded(self._spec, int_tuple(sizes if size is None else (size, *sizes)))
+    spec = rules.expanded(self.spec, int_tuple(sizes if size is None else (size, *sizes)))
     return spec.type.front.as_strided(EXPAND, self, spec, self._offset, None)
 
 
 @takes_tensors
 def expand_as(self: Tensor, other: Tensor) -> Tensor:
     """``expand`` to another tensor's shape."""
-    return expand(self, other._spec.sizes)
+    return expand(self, other.spec.sizes)
 
 
 def broadcast_to(input: Tensor, size: Sequence[int]) -> Tensor:
@@ -220,25 +220,25 @@ def broadcast_shapes(*shapes: Sequence[int]) -> Size:
 def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
     """A diagonal of two dimensions, as the last dimension. ``offset`` counts upwards."""
     how = int_tuple((offset, dim1, dim2))
-    spec, start = rules.diagonal(input._spec, *how)
+    spec, start = rules.diagonal(input.spec, *how)
     return spec.type.front.as_strided(DIAGONAL, input, spec, input._offset + start, how)
 
 
 def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
     """Every ``step``-th window of ``size`` elements along a dimension, in a new last one."""
-    how = int_tuple((wrap_dim(dimension, len(self._spec.sizes)), size, step))
-    return _view(UNFOLD, self, rules.unfolded(self._spec, *how), how)
+    how = int_tuple((wrap_dim(dimension, len(self.spec.sizes)), size, step))
+    return _view(UNFOLD, self, rules.unfolded(self.spec, *how), how)
 
 
 def view_as_real(input: Tensor) -> Tensor:
     """Complex numbers as pairs of reals, in a new last dimension."""
-    spec = rules.as_real(input._spec)
+    spec = rules.as_real(input.spec)
     return spec.type.front.as_strided(VIEW_AS_REAL, input, spec, input._offset * 2, None)
 
 
 def view_as_complex(input: Tensor) -> Tensor:
     """The inverse of ``view_as_real``."""
-    spec = rules.as_complex(input._spec)
+    spec = rules.as_complex(input.spec)
     if input._offset % 2:
         raise RuntimeError("view_as_complex needs an even storage offset. Pass a clone().")
     return spec.type.front.as_strided(VIEW_AS_COMPLEX, input, spec, input._offset // 2, None)
@@ -246,7 +246,7 @@ def view_as_complex(input: Tensor) -> Tensor:
 
 def real(input: Tensor) -> Tensor:
     """The real parts, as a view."""
-    return view_as_real(input)[..., 0] if input._spec.dtype.is_complex else input
+    return view_as_real(input)[..., 0] if input.spec.dtype.is_complex else input
 
 
 def imag(input: Tensor) -> Tensor:

@@ -114,7 +114,7 @@ class CatBackward0(Node):
 
     def __init__(self, tensors: Sequence[Variable], dim: int, result: Spec) -> None:
         super().__init__([tensor._link_if_tracked() for tensor in tensors], (result,))
-        self.dim, self.lengths = dim, [tensor._spec.sizes[dim] for tensor in tensors]
+        self.dim, self.lengths = dim, [tensor.spec.sizes[dim] for tensor in tensors]
 
     def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
         (grad,) = grads

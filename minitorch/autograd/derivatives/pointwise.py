@@ -113,14 +113,14 @@ def relu(grad: Tensor, result: Tensor) -> Tensor:
 
 @derivative("tanh")
 def tanh(grad: Tensor, result: Tensor) -> Tensor:
-    if result._spec.dtype.is_complex:
+    if result.spec.dtype.is_complex:
         return grad * (1 - result * result).conj()
     return binary(TANH_BACKWARD, grad, result)
 
 
 @derivative("sigmoid")
 def sigmoid(grad: Tensor, result: Tensor) -> Tensor:
-    if result._spec.dtype.is_complex:
+    if result.spec.dtype.is_complex:
         return grad * ((1 - result) * result).conj()
     return binary(SIGMOID_BACKWARD, grad, result)
 

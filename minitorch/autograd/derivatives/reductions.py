@@ -18,7 +18,7 @@ from minitorch.core.promotion import accumulation_dtype
 
 def _kept(reduced: Tensor, input: Spec, dims: Ints) -> Tensor:
     """A result or its gradient, in a shape that broadcasts against the input."""
-    if len(reduced._spec.sizes) in (0, len(input.sizes)):
+    if len(reduced.spec.sizes) in (0, len(input.sizes)):
         return reduced
     return reduced.view([1 if dim in dims else size for dim, size in enumerate(input.sizes)])
 
@@ -26,7 +26,7 @@ def _kept(reduced: Tensor, input: Spec, dims: Ints) -> Tensor:
 @derivative("sum")
 def sum(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
     kept = _kept(grad, input_spec, dims)
-    if input_spec.geometry.numel > 4096 or input_spec.type is not kept._spec.type:
+    if input_spec.geometry.numel > 4096 or input_spec.type is not kept.spec.type:
         return kept.expand(input_spec.sizes)
     # A small copy costs less than a view, and kernels start sooner on it.
     return input_spec.type.front.copy(CLONE, kept, input_spec.like())
@@ -39,8 +39,8 @@ def mean(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
 
 @derivative("amax amin")
 def extreme(grad: Tensor, input: Tensor, dims: Ints, result: Tensor) -> Tensor:
-    chosen = (input == _kept(result, input._spec, dims)) | input.isnan()
-    wide = _kept(grad, input._spec, dims).to(accumulation_dtype(grad.dtype))  # to hold the count
+    chosen = (input == _kept(result, input.spec, dims)) | input.isnan()
+    wide = _kept(grad, input.spec, dims).to(accumulation_dtype(grad.dtype))  # to hold the count
     return (wide / chosen.sum(dims, True)).where(chosen, 0)
 
 
@@ -50,7 +50,7 @@ def prod(grad: Tensor, input: Tensor, dims: Ints) -> Tensor:
     rows = input.flatten() if len(dims) != 1 else input.movedim(dims[0], -1)
     others = _product_before(rows) * _product_before(rows.flip(-1)).flip(-1)
     others = others.view(input.shape) if len(dims) != 1 else others.movedim(-1, dims[0])
-    return _kept(grad, input._spec, dims) * others.conj()
+    return _kept(grad, input.spec, dims) * others.conj()
 
 
 def _product_before(rows: Tensor) -> Tensor:
@@ -70,7 +70,7 @@ def cumsum(grad: Tensor, dim: int) -> Tensor:
 
 @derivative("var")
 def var(grad: Tensor, input: Tensor, dims: Ints, freedom: float) -> Tensor:
-    return deviations(input, dims) * _kept(grad, input._spec, dims) * 2 / freedom
+    return deviations(input, dims) * _kept(grad, input.spec, dims) * 2 / freedom
 
 
 @derivative("std")
@@ -81,9 +81,9 @@ def std(grad: Tensor, input: Tensor, dims: Ints, freedom: float, result: Tensor)
 
 @derivative("norm")
 def norm(grad: Tensor, input: Tensor, p: float, dims: Ints, result: Tensor) -> Tensor:
-    grad, result = _kept(grad, input._spec, dims), _kept(result, input._spec, dims)
+    grad, result = _kept(grad, input.spec, dims), _kept(result, input.spec, dims)
     if p == 0:
-        return zeros(input._spec)
+        return zeros(input.spec)
     if p == 1:
         return grad * direction(input)
     if p == 2:
@@ -94,7 +94,7 @@ def norm(grad: Tensor, input: Tensor, p: float, dims: Ints, result: Tensor) -> T
 
 @derivative("logsumexp")
 def logsumexp(grad: Tensor, input: Tensor, dims: Ints, result: Tensor) -> Tensor:
-    return _kept(grad, input._spec, dims) * (input - _kept(result, input._spec, dims)).exp().conj()
+    return _kept(grad, input.spec, dims) * (input - _kept(result, input.spec, dims)).exp().conj()
 
 
 @derivative("softmax")

@@ -7,14 +7,13 @@ Upstream: ``native/cpu/UnaryOpsKernel.cpp`` and ``BinaryOpsKernel.cpp``.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from minitorch.aten.op import Op, UnsupportedError
 from minitorch.aten.spec import Spec
-from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.backends.cpu.memory import Array, allocate
 from minitorch.backends.cpu.parallel import GRAIN, get_num_threads, parallel_for
 from minitorch.core.caching import cached
@@ -237,21 +236,6 @@ def maker_for(op: Op, result: Spec, *operands: Spec) -> Kernel:
     plain = result.sizes and all(operand.geometry.is_contiguous for operand in operands)
     # NumPy is quicker at making the result itself, where it would make the right one.
     return kernel if plain and kernel is KERNELS[op.name] else allocating(kernel, result)
-
-
-def as_arrays(arguments: Sequence[Any]) -> list[Any] | None:
-    """The arguments with arrays for tensors, if NumPy's arithmetic on those would be PyTorch's."""
-    spec, offset, arrays = arguments[0]._spec, arguments[0]._offset, []
-    for argument in arguments:
-        if isinstance(argument, TensorImpl):
-            # Tensors that are placed alike cannot partly overlap, so a write needs no other check.
-            alike = argument._spec is spec and argument._offset == offset
-            if not alike or (argument._storage and argument._storage.read_only):
-                return None
-            argument = argument._handle
-        arrays.append(argument)
-    is_plain = spec.dtype.is_floating_point and spec.dtype.itemsize > 2 and spec.geometry.is_dense
-    return arrays if is_plain else None
 
 
 def allocating(kernel: Kernel, result: Spec) -> Kernel:

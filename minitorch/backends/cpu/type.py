@@ -7,7 +7,7 @@ Upstream: the generated ``CPUType.cpp`` of 1.1.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,7 +24,6 @@ from minitorch.backends.cpu.parallel import GRAIN
 from minitorch.backends.cpu.pointwise import (
     Kernel,
     allocating,
-    as_arrays,
     in_float32,
     kernel_for,
     maker_for,
@@ -58,14 +57,14 @@ class CPUType(Type):
 
     def storage(self, input: TensorImpl) -> Storage:
         if input._storage is None:
-            input._storage = CPUStorage(input._handle, input._spec)
+            input._storage = CPUStorage(input.data_handle, input.spec)
         return input._storage
 
     def from_numpy(self, array: Array, spec: Spec) -> Tensor:
         return make_tensor(spec, array)
 
     def to_numpy(self, input: Tensor) -> Array:
-        array: Array = input._handle
+        array: Array = input.data_handle
         return array
 
     def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: Any) -> Tensor:
@@ -77,19 +76,19 @@ class CPUType(Type):
         return result
 
     def copy_(self, target: Tensor, source: Tensor) -> None:
-        to, origin = target._spec.dtype, source._spec.dtype
+        to, origin = target.spec.dtype, source.spec.dtype
         if to is origin:
-            target._handle[...] = source._handle
+            target.data_handle[...] = source.data_handle
         else:
             drops_imag = origin.is_complex and Category.BOOL < to.category < Category.COMPLEX
-            values = source._handle.real if drops_imag else source._handle
+            values = source.data_handle.real if drops_imag else source.data_handle
             if origin is bfloat16:  # its own conversions to integers do not wrap around
                 values = values.astype(np.float32)
-            quiet().run(target._handle.__setitem__, ..., values)
+            quiet().run(target.data_handle.__setitem__, ..., values)
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
-        if spec is input._spec and spec.geometry.is_contiguous:
-            return make_tensor(spec, input._handle.copy())
+        if spec is input.spec and spec.geometry.is_contiguous:
+            return make_tensor(spec, input.data_handle.copy())
         result = make_tensor(spec, allocate(spec))
         self.copy_(result, input)
         return result
@@ -116,48 +115,46 @@ class CPUType(Type):
         return make_tensor(spec, allocate(spec, draw))
 
     def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
-        kernel = maker_for(op, spec, input._spec)
-        return make_tensor(spec, quiet().run(kernel, input._handle))
+        kernel = maker_for(op, spec, input.spec)
+        return make_tensor(spec, quiet().run(kernel, input.data_handle))
 
     def binary(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
-        kernel = maker_for(op, spec, input._spec, other._spec)
-        return make_tensor(spec, quiet().run(kernel, input._handle, other._handle))
+        kernel = maker_for(op, spec, input.spec, other.spec)
+        return make_tensor(spec, quiet().run(kernel, input.data_handle, other.data_handle))
 
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
-        quiet().run(kernel_for(op, target._spec), target._handle, other._handle, target._handle)
-
-    def fused_(self, function: Callable[..., None], arguments: Sequence[Any], writes: int) -> None:
-        """Arrays have ``*=`` and its kin too. Where they would not do, it gets the tensors."""
-        quiet().run(function, *(as_arrays(arguments) or arguments))
+        quiet().run(
+            kernel_for(op, target.spec), target.data_handle, other.data_handle, target.data_handle
+        )
 
     def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
-        chosen = select(condition._handle, input._handle, other._handle)
+        chosen = select(condition.data_handle, input.data_handle, other.data_handle)
         return make_tensor(spec, adopt(chosen, spec))
 
     def reduce(self, op: Op, input: Tensor, dims: Ints, spec: Spec) -> Tensor:
-        reducer = reducer_for(op, input._spec, dims, spec)
-        return make_tensor(spec, quiet().run(reducer, input._handle))
+        reducer = reducer_for(op, input.spec, dims, spec)
+        return make_tensor(spec, quiet().run(reducer, input.data_handle))
 
     def matmul(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
-        kernel = _multiplier(input._spec, spec)
-        return make_tensor(spec, quiet().run(kernel, input._handle, other._handle))
+        kernel = _multiplier(input.spec, spec)
+        return make_tensor(spec, quiet().run(kernel, input.data_handle, other.data_handle))
 
     def cumsum(self, input: Tensor, dim: int, spec: Spec) -> Tensor:
-        sums = quiet().run(reductions.cumsum, input._handle, dim, spec.dtype)
+        sums = quiet().run(reductions.cumsum, input.data_handle, dim, spec.dtype)
         return make_tensor(spec, adopt(sums, spec))
 
     def argsort(self, input: Tensor, dim: int, descending: bool, spec: Spec) -> Tensor:
-        values = reductions.widened(input._handle, input._spec.dtype)
+        values = reductions.widened(input.data_handle, input.spec.dtype)
         return make_tensor(spec, adopt(quiet().run(argsort, values, dim, descending), spec))
 
     def nonzero(self, mask: Tensor) -> Tensor:
-        (found,) = mask._handle.ravel().nonzero()
-        return make_tensor(mask._spec.with_sizes(found.shape, int64), found)
+        (found,) = mask.data_handle.ravel().nonzero()
+        return make_tensor(mask.spec.with_sizes(found.shape, int64), found)
 
     def gather(self, op: Op, input: Tensor, dim: int, indices: list[Tensor], spec: Spec) -> Tensor:
-        arrays = [index._handle for index in indices]
+        arrays = [index.data_handle for index in indices]
         try:
-            chosen = indexing.gather(input._handle, dim, arrays, spec.geometry.numel)
+            chosen = indexing.gather(input.data_handle, dim, arrays, spec.geometry.numel)
         except IndexError as error:
             raise _out_of_range(error) from None
         return make_tensor(spec, adopt(chosen, spec))
@@ -166,15 +163,15 @@ class CPUType(Type):
         self, target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool
     ) -> None:
         kernel = indexing.scatter_add if accumulate else indexing.scatter
-        arrays = [index._handle for index in indices]
+        arrays = [index.data_handle for index in indices]
         try:
-            quiet().run(kernel, target._handle, dim, arrays, values._handle)
+            quiet().run(kernel, target.data_handle, dim, arrays, values.data_handle)
         except IndexError as error:
             raise _out_of_range(error) from None
 
     def cat(self, tensors: Sequence[Tensor], dim: int, spec: Spec) -> Tensor:
         out = allocate(spec)
-        np.concatenate([tensor._handle for tensor in tensors], dim, out)
+        np.concatenate([tensor.data_handle for tensor in tensors], dim, out)
         return make_tensor(spec, out)
 
 

@@ -35,7 +35,7 @@ def as_bits(dtype: TypeMeta) -> TypeMeta:
 
 
 def copy_(target: Tensor, source: Tensor) -> None:
-    to, origin = target._spec, source._spec
+    to, origin = target.spec, source.spec
     if not to.geometry.numel:
         return
     if to.device.is_cpu():
@@ -55,7 +55,7 @@ def clone(source: Tensor, spec: Spec) -> Tensor:
 
 
 def contiguous(tensor: Tensor) -> Tensor:
-    spec = tensor._spec
+    spec = tensor.spec
     return tensor if spec.geometry.is_contiguous else clone(tensor, spec.with_sizes(spec.sizes))
 
 
@@ -63,18 +63,18 @@ def apart_from(target: Tensor, source: Tensor) -> Tensor:
     """The source, or a copy if one thread might overwrite an element that another must read."""
     if not memory.overlap(target, source):
         return source
-    if source._handle == target._handle and source._spec is target._spec:
+    if source.data_handle == target.data_handle and source.spec is target.spec:
         return source
-    return clone(source, source._spec.like())
+    return clone(source, source.spec.like())
 
 
 def upload_(target: Tensor, array: NDArray[Any], dtype: TypeMeta) -> None:
     """Broadcast, convert and write a host array, whose elements are of ``dtype``."""
-    spec = target._spec
+    spec = target.spec
     if dtype is spec.dtype and array.shape == spec.sizes and spec.geometry.is_dense:
         if array.size:
             in_order = np.ascontiguousarray(array.transpose(_memory_order(spec.geometry)))
-            runtime.gpu(spec.device).driver.upload(target._handle, in_order)
+            runtime.gpu(spec.device).driver.upload(target.data_handle, in_order)
     else:
         staged = memory.empty(spec.with_sizes(array.shape, dtype))
         upload_(staged, array, dtype)
@@ -82,26 +82,26 @@ def upload_(target: Tensor, array: NDArray[Any], dtype: TypeMeta) -> None:
 
 
 def download(tensor: Tensor) -> NDArray[Any]:
-    if not tensor._spec.geometry.is_dense:
+    if not tensor.spec.geometry.is_dense:
         tensor = contiguous(tensor)
-    spec = tensor._spec
+    spec = tensor.spec
     order = _memory_order(spec.geometry)
     array = np.empty([spec.sizes[dim] for dim in order], spec.dtype.numpy)
     if array.size:
-        runtime.gpu(spec.device).driver.download(array, tensor._handle)
+        runtime.gpu(spec.device).driver.download(array, tensor.data_handle)
     return array.transpose([order.index(dim) for dim in range(len(order))])
 
 
 def _download_(target: Tensor, source: Tensor) -> None:
     """Write to a CPU tensor, whose handle is its array: directly, if the two lie alike."""
-    if source._spec.dtype is not target._spec.dtype:
-        source = clone(source, source._spec.like(target._spec.dtype))
-    geometry = target._spec.geometry
-    if geometry.is_dense and geometry is source._spec.geometry:
-        in_order = target._handle.transpose(_memory_order(geometry))
-        runtime.gpu(source._spec.device).driver.download(in_order, source._handle)
+    if source.spec.dtype is not target.spec.dtype:
+        source = clone(source, source.spec.like(target.spec.dtype))
+    geometry = target.spec.geometry
+    if geometry.is_dense and geometry is source.spec.geometry:
+        in_order = target.data_handle.transpose(_memory_order(geometry))
+        runtime.gpu(source.spec.device).driver.download(in_order, source.data_handle)
     else:
-        np.copyto(target._handle, download(source))
+        np.copyto(target.data_handle, download(source))
 
 
 @cached

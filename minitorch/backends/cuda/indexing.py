@@ -23,35 +23,35 @@ if TYPE_CHECKING:
 
 
 def gather(input: Tensor, dim: int, indices: list[Tensor], spec: Spec) -> Tensor:
-    offsets = _resolve(input._spec, dim, indices)
+    offsets = _resolve(input.spec, dim, indices)
     result = memory.empty(spec)
     _move("gather", as_bits(spec.dtype), result, input, dim, len(indices), offsets)
     return result
 
 
 def scatter_(target: Tensor, dim: int, indices: list[Tensor], values: Tensor, add: bool) -> None:
-    spec = target._spec
+    spec = target.spec
     offsets = _resolve(spec, dim, indices)
-    if not values._spec.device.is_cuda() or memory.overlap(target, values):
-        values = clone(values, spec.with_sizes(values._spec.sizes))
+    if not values.spec.device.is_cuda() or memory.overlap(target, values):
+        values = clone(values, spec.with_sizes(values.spec.sizes))
     name, dtype = ("scatter_add", spec.dtype) if add else ("scatter", as_bits(spec.dtype))
     _move(name, dtype, values, target, dim, len(indices), offsets)
 
 
 def _resolve(indexed: Spec, dim: int, indices: list[Tensor]) -> Tensor:
     """The offset in ``indexed`` that each combination of indices stands for, checked."""
-    sizes = broadcast_sizes(*(index._spec.sizes for index in indices))
+    sizes = broadcast_sizes(*(index.spec.sizes for index in indices))
     offsets = memory.empty(indexed.with_sizes(sizes, int64))
-    if not offsets._spec.geometry.numel:
+    if not offsets.spec.geometry.numel:
         return offsets
     report = memory.empty(indexed.with_sizes((2,), int64))
     upload_(report, np.zeros(2, np.int64), int64)
     for number, index in enumerate(indices):
-        if index._spec.device != indexed.device:  # CPU indices may index a CUDA tensor
-            index = clone(index, indexed.with_sizes(index._spec.sizes, int64))
-        kernel, grid, walk = _plan_resolve(offsets._spec, index._spec)
+        if index.spec.device != indexed.device:  # CPU indices may index a CUDA tensor
+            index = clone(index, indexed.with_sizes(index.spec.sizes, int64))
+        kernel, grid, walk = _plan_resolve(offsets.spec, index.spec)
         size, stride = indexed.sizes[dim + number], indexed.geometry.strides[dim + number]
-        addresses = words(offsets._handle, index._handle, report._handle)
+        addresses = words(offsets.data_handle, index.data_handle, report.data_handle)
         kernel.launch(grid, BLOCK, addresses + words(number + 1, size, stride) + walk)
     which, value = download(report).tolist()
     if which:
@@ -74,9 +74,11 @@ def _move(
     name: str, dtype: TypeMeta, dense: Tensor, indexed: Tensor, dim: int, n: int, offsets: Tensor
 ) -> None:
     """Pair ``dense`` with what the offsets select from ``n`` dimensions of ``indexed``."""
-    kernel, grid, walk = _plan_move(name, dtype, dense._spec, indexed._spec, dim, n, offsets._spec)
+    kernel, grid, walk = _plan_move(name, dtype, dense.spec, indexed.spec, dim, n, offsets.spec)
     if grid[0]:
-        kernel.launch(grid, BLOCK, words(dense._handle, indexed._handle, offsets._handle) + walk)
+        kernel.launch(
+            grid, BLOCK, words(dense.data_handle, indexed.data_handle, offsets.data_handle) + walk
+        )
 
 
 @cached
@@ -96,7 +98,7 @@ def _plan_move(
 
 
 def nonzero(mask: Tensor) -> Tensor:
-    spec, numel = mask._spec, mask._spec.geometry.numel
+    spec, numel = mask.spec, mask.spec.geometry.numel
     flat = spec.with_sizes((numel,), int64)
     if not numel:
         return memory.empty(flat)
@@ -105,5 +107,5 @@ def nonzero(mask: Tensor) -> Tensor:
     last = memory.view(counts, flat.with_geometry(strided((), ())), numel - 1)
     positions = memory.empty(flat.with_sizes((int(download(last)),)))
     kernel = runtime.gpu(spec.device).kernel("indexing", "nonzero", int64)
-    kernel.launch(grid_for(numel), BLOCK, words(positions._handle, counts._handle, numel))
+    kernel.launch(grid_for(numel), BLOCK, words(positions.data_handle, counts.data_handle, numel))
     return positions

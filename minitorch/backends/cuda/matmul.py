@@ -27,13 +27,13 @@ SHORTEST_PART, LONGEST_PART = 512, 2**30  # of k; the kernel counts one in an in
 def matmul(a: Tensor, b: Tensor, spec: Spec) -> Tensor:
     if not spec.geometry.numel:
         return memory.empty(spec)
-    kernel, grid, shape = _plan(a._spec, b._spec, spec)
+    kernel, grid, shape = _plan(a.spec, b.spec, spec)
     parts = grid[1]
     if parts > 1 and spec.dtype in (float16, bfloat16):  # the parts must not be rounded
-        a, b = (clone(operand, operand._spec.like(float32)) for operand in (a, b))
+        a, b = (clone(operand, operand.spec.like(float32)) for operand in (a, b))
         return clone(matmul(a, b, spec.like(float32)), spec)
     result = memory.empty(spec if parts == 1 else spec.with_sizes((parts, spec.geometry.numel)))
-    kernel.launch(grid, BLOCK, words(result._handle, a._handle, b._handle) + shape)
+    kernel.launch(grid, BLOCK, words(result.data_handle, a.data_handle, b.data_handle) + shape)
     return result if parts == 1 else reduce("sum", result, (0,), spec)
 
 

@@ -50,11 +50,11 @@ def view(tensor: Tensor, spec: Spec, offset: int) -> Tensor:
 
 def overlap(a: Tensor, b: Tensor) -> bool:
     """Whether the two might have an element in common."""
-    return a._storage is b._storage and a._handle < _end(b) and b._handle < _end(a)
+    return a._storage is b._storage and a.data_handle < _end(b) and b.data_handle < _end(a)
 
 
 def _end(tensor: Tensor) -> int:
-    return int(tensor._handle + tensor._spec.geometry.span * tensor._spec.dtype.itemsize)
+    return int(tensor.data_handle + tensor.spec.geometry.span * tensor.spec.dtype.itemsize)
 
 
 class _PinnedBytes:

@@ -39,16 +39,16 @@ _number_input = struct.Struct("8x16s").pack
 
 def launch(plan: Plan, name: str, out: Tensor, *inputs: Tensor) -> None:
     """Write a function of the inputs to ``out``. An input may be a 0-dim CPU tensor."""
-    addresses = out._handle
-    operands, specs = _pointer(addresses), [out._spec]
+    addresses = out.data_handle
+    operands, specs = _pointer(addresses), [out.spec]
     for input in inputs:
-        handle = input._handle
-        specs.append(input._spec)
+        handle = input.data_handle
+        specs.append(input.spec)
         if type(handle) is int:
             addresses |= handle
             operands += _tensor_input(handle)
         else:
-            operands += _number_input(_number_bytes(handle, input._spec.dtype))
+            operands += _number_input(_number_bytes(handle, input.spec.dtype))
     for kernel, grid, work in plan(name, addresses % PACK_BYTES == 0, *specs):
         kernel.launch(grid, BLOCK, operands + work)
 

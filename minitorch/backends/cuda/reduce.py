@@ -33,15 +33,15 @@ def reduce(name: str, input: Tensor, dims: Ints, spec: Spec) -> Tensor:
     result, outputs = memory.empty(spec), spec.geometry.numel
     if not outputs:
         return result
-    plan = _plan(name, input._spec, dims, input._handle % PACK_BYTES == 0)
+    plan = _plan(name, input.spec, dims, input.data_handle % PACK_BYTES == 0)
     parts = plan.grid[1]
     if parts == 1:
-        addresses = words(result._handle, 0, input._handle)
+        addresses = words(result.data_handle, 0, input.data_handle)
         plan.reduce.launch(plan.grid, plan.block, addresses + plan.walks)
         return result
     partials = runtime.gpu(spec.device).allocator.allocate(outputs * parts * STATE_BYTES)
-    addresses = words(result._handle, partials.address)
-    plan.reduce.launch(plan.grid, plan.block, addresses + words(input._handle) + plan.walks)
+    addresses = words(result.data_handle, partials.address)
+    plan.reduce.launch(plan.grid, plan.block, addresses + words(input.data_handle) + plan.walks)
     lanes = _power_of_two(parts, THREADS)
     grid, block = (ceil_div(outputs, THREADS // lanes), 1, 1), (lanes, THREADS // lanes, 1)
     plan.finish.launch(grid, block, addresses + words(outputs, parts))

@@ -24,7 +24,7 @@ def cumsum(input: Tensor, dim: int, spec: Spec) -> Tensor:
     if not spec.geometry.numel:
         return result
     sizes = spec.sizes or (1,)
-    strides = spec.geometry.strides or (1,), input._spec.geometry.strides or (1,)
+    strides = spec.geometry.strides or (1,), input.spec.geometry.strides or (1,)
     length, (out_stride, in_stride) = sizes[dim], (own[dim] for own in strides)
     lines = Indexer.any_order(*(_without(dim, values) for values in (sizes, *strides)))
     walk = words(length, out_stride, in_stride) + lines.pack()
@@ -35,14 +35,14 @@ def cumsum(input: Tensor, dim: int, spec: Spec) -> Tensor:
         kernel.launch(grid, BLOCK, words(*parameters) + walk)
 
     if length <= SHORT_LINE or (lines.count >= MANY_LINES and in_stride > 1):
-        launch("scan_lines", grid_for(lines.count), result._handle, input._handle)
+        launch("scan_lines", grid_for(lines.count), result.data_handle, input.data_handle)
         return result
     parts = max(1, min(ENOUGH_BLOCKS // lines.count, length // SHORTEST_PART))
     grid, part = (lines.count, parts, 1), ceil_div(length, parts)
     totals = gpu.allocator.allocate(ENOUGH_BLOCKS * LARGEST_ITEM)  # one a block, if parts > 1
     if parts > 1:
-        launch("scan_totals", grid, totals.address, input._handle, part)
-    launch("scan_parts", grid, result._handle, totals.address, input._handle, part)
+        launch("scan_totals", grid, totals.address, input.data_handle, part)
+    launch("scan_parts", grid, result.data_handle, totals.address, input.data_handle, part)
     return result
 
 

@@ -85,7 +85,7 @@ class CUDAType(Type):
 
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
         if op.name in DIVISIONS:
-            _check_divisor(other, target._spec)
+            _check_divisor(other, target.spec)
         other = copying.apart_from(target, other)
         pointwise.launch(pointwise.binary, op.name, target, target, other)
 
@@ -131,5 +131,5 @@ def _generate(file: str, name: str, spec: Spec, *parameters: int) -> Tensor:
     result, count = memory.empty(spec), spec.geometry.numel
     if count:
         kernel = runtime.gpu(spec.device).kernel(file, name, spec.dtype)
-        kernel.launch(grid_for(count), BLOCK, words(result._handle, count, *parameters))
+        kernel.launch(grid_for(count), BLOCK, words(result.data_handle, count, *parameters))
     return result

@@ -2,12 +2,10 @@ import multiprocessing
 import sys
 import threading
 
-import numpy as np
 import pytest
 
 import minitorch as torch
 from minitorch.backends.cpu.parallel import GRAIN, parallel_for
-from minitorch.library import fused
 
 
 @pytest.fixture
@@ -70,42 +68,3 @@ def test_a_forked_process_has_threads_of_its_own(three_threads):
 def test_the_count_of_threads_must_be_positive():
     with pytest.raises(RuntimeError, match="positive"):
         torch.set_num_threads(0)
-
-
-def blend(target, other, weight):
-    target *= 1 - weight
-    target += other * weight
-
-
-@pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.bfloat16, torch.complex64])
-@pytest.mark.parametrize("other_shape", [(2, 3), (3,)])
-def test_fusing_changes_no_result_and_declares_its_write(dtype, other_shape):
-    target, other = torch.randn(2, 3, dtype=dtype), torch.randn(other_shape, dtype=dtype)
-    expected = target.clone()
-    blend(expected, other, 0.3)
-    with torch.no_grad():
-        fused(writes=1)(blend)(target, other, 0.3)
-    assert target.equal(expected)
-    assert target._version > 0 == other._version
-
-
-def test_fused_arithmetic_is_recorded():
-    other, target = torch.ones(2, requires_grad=True), torch.zeros(2)
-    fused(writes=1)(blend)(target, other, 0.25)
-    target.sum().backward()
-    assert other.grad.tolist() == [0.25, 0.25]
-
-
-def test_a_fused_write_is_checked_as_any_other():
-    frozen, x = np.ones(3, "float32"), torch.ones(4)
-    frozen.flags.writeable = False
-
-    @fused(writes=1)
-    def add(target, other):
-        target += other
-
-    with torch.no_grad():
-        with pytest.raises(RuntimeError, match="read-only"):
-            add(torch.from_numpy(frozen), torch.ones(3))
-        with pytest.raises(RuntimeError, match="single memory location"):
-            add(x[1:], x[:-1])

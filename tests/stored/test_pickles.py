@@ -1,0 +1,66 @@
+"""Pickles that 0.1.0 wrote. Never make these files again: users have pickles like them."""
+
+import pickle
+import pickletools
+from pathlib import Path
+
+import pytest
+
+import minitorch as torch
+from tests.operators.test_living_in_python import facts
+from tests.stored import values
+
+
+def stored(name):
+    return Path(__file__).with_name(name).read_bytes()
+
+
+def pickled_values():
+    return {
+        "transposed": torch.arange(6.0).view(2, 3).t().detach().requires_grad_(),
+        "bfloat16": torch.tensor([1.5, -2]).bfloat16(),
+        "scalar": torch.tensor(1 + 2j),
+        "sparse": torch.sparse_coo_tensor([[1, 1]], [2, 3], (3,)),
+    }
+
+
+def test_a_pickle_from_the_first_release_still_opens():
+    tensors, others = pickle.loads(stored("release-0.1.0.pickle"))
+    assert [*map(facts, tensors.values())] == [*map(facts, pickled_values().values())]
+    assert tensors["transposed"].stride() == (1, 3)
+    assert others == [torch.float16, torch.device("cuda:1"), torch.Size([2, 3])]
+
+
+@pytest.fixture
+def old():
+    return pickle.loads(stored("release-0.1.0-objects.pickle"))
+
+
+def test_training_goes_on_from_a_pickled_model_and_its_optimizers(old):
+    fresh = values.model_and_optimizers()
+    for _ in range(3):
+        assert values.step(*old["training"]) == pytest.approx(values.step(*fresh), rel=1e-4)
+
+
+def test_a_pickled_generator_goes_on_with_its_stream(old):
+    drawn = torch.rand(3, generator=old["generator"])
+    assert drawn.equal(torch.rand(3, generator=values.objects()["generator"]))
+
+
+def test_the_other_objects_are_whole(old):
+    noted, fresh = old["noted"], values.objects()
+    assert (facts(noted), noted.offset, noted.storage) == (facts(fresh["noted"]), 5, "mine")
+    assert type(noted.handle) is torch.autograd.RemovableHandle
+    noted.handle.remove()
+    for name in ("max", "plain", "undefined", "options", "methods"):
+        assert (type(old[name]), repr(old[name])) == (type(fresh[name]), repr(fresh[name]))
+
+
+def test_new_pickles_name_the_same_modules():
+    def modules(data):
+        texts = (text for _, text, _ in pickletools.genops(data) if isinstance(text, str))
+        return {text for text in texts if text.startswith("minitorch")}
+
+    assert modules(pickle.dumps(values.objects())) == modules(
+        stored("release-0.1.0-objects.pickle")
+    )
