@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from minitorch import backends as backends  # first, as it registers the Types
 from minitorch import autograd as autograd, cuda as cuda, library as library, sparse as sparse
-from minitorch.aten.factories import Factories as _Factories
+from minitorch.aten.ops.factories import Factories as _Factories
 from minitorch.aten.generator import (
     Generator as Generator,
     default_generator as default_generator,
@@ -20,12 +20,12 @@ from minitorch.aten.generator import (
     set_rng_state as set_rng_state,
     manual_seed as manual_seed,
 )
-from minitorch.aten.op import OutOfMemoryError as OutOfMemoryError
-from minitorch.aten.printing import set_printoptions as set_printoptions
+from minitorch.aten.errors import OutOfMemoryError as OutOfMemoryError
+from minitorch.aten.python.printing import set_printoptions as set_printoptions
 from minitorch.aten.storage import Storage as Storage
 from minitorch.aten.tensor import Tensor as Tensor
 from minitorch.aten.type import Type as Type, get_type as get_type, register_type as register_type
-from minitorch.autograd.anomaly import is_anomaly_enabled as is_anomaly_enabled
+from minitorch.autograd.python.anomaly import is_anomaly_enabled as is_anomaly_enabled
 from minitorch.autograd.variable import Variable as Variable
 from minitorch.autograd.variable_type import variable_type as _variable_type
 from minitorch.backends.cpu.parallel import (
@@ -44,10 +44,10 @@ from minitorch.core.deprecated_type_properties import (
 )
 from minitorch.core.device import Device as Device, DeviceType as DeviceType
 from minitorch.core.geometry import Size as Size
-from minitorch.core.grad_mode import (
+from minitorch.core.grad_mode import is_grad_enabled as is_grad_enabled
+from minitorch.autograd.python.grad_mode import (
     enable_grad as enable_grad,
     inference_mode as inference_mode,
-    is_grad_enabled as is_grad_enabled,
     no_grad as no_grad,
     set_grad_enabled as set_grad_enabled,
 )

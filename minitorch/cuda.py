@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from minitorch.aten import generator
-from minitorch.aten.op import OutOfMemoryError
+from minitorch.aten.errors import OutOfMemoryError
 from minitorch.backends.cuda import runtime
 from minitorch.backends.cuda.custom_kernel import CustomKernel
 from minitorch.core.device import Device, DeviceLike

@@ -6,12 +6,11 @@ Every name here that has no leading underscore is also a name of ``minitorch``.
 from collections.abc import Callable as _Callable
 from typing import Any as _Any
 
-from minitorch.aten import like as _like
 from minitorch.aten import ops as _ops
 from minitorch.aten import return_types as return_types
-from minitorch.aten.arguments import check_tensor as _check_tensor
-from minitorch.aten.function_form import function as _function
 from minitorch.aten.ops.einsum import einsum as _einsum
+from minitorch.aten.python.arguments import check_tensor as _check_tensor
+from minitorch.aten.python.function_form import function as _function
 from minitorch.aten.tensor import Tensor as _Tensor
 
 
@@ -41,12 +40,12 @@ broadcast_shapes = _function(_ops.views.broadcast_shapes)
 
 # New tensors
 
-empty_like = _function(_like.empty_like)
-zeros_like = _function(_like.zeros_like)
-ones_like = _function(_like.ones_like)
-full_like = _function(_like.full_like)
-rand_like = _function(_like.rand_like)
-randn_like = _function(_like.randn_like)
+empty_like = _function(_ops.like.empty_like)
+zeros_like = _function(_ops.like.zeros_like)
+ones_like = _function(_ops.like.ones_like)
+full_like = _function(_ops.like.full_like)
+rand_like = _function(_ops.like.rand_like)
+randn_like = _function(_ops.like.randn_like)
 bernoulli = _function(_ops.random.bernoulli)
 multinomial = _function(_ops.random.multinomial, casts=False)
 clone = _function(_ops.conversion.clone)
@@ -58,17 +57,17 @@ add = _function(_ops.arithmetic.add)
 sub = _function(_ops.arithmetic.sub)
 mul = _function(_ops.arithmetic.mul)
 div = _function(_ops.arithmetic.div)
-floor_divide = _function(_ops.arithmetic.floor_divide)
-remainder = _function(_ops.arithmetic.remainder)
-fmod = _function(_ops.arithmetic.fmod)
-pow = _function(_ops.arithmetic.pow)
-square = _function(_ops.arithmetic.square)
-atan2 = _function(_ops.arithmetic.atan2)
-maximum = _function(_ops.arithmetic.maximum)
-minimum = _function(_ops.arithmetic.minimum)
-lerp = _function(_ops.arithmetic.lerp)
-addcmul = _function(_ops.arithmetic.addcmul)
-addcdiv = _function(_ops.arithmetic.addcdiv)
+floor_divide = _function(_ops.more_arithmetic.floor_divide)
+remainder = _function(_ops.more_arithmetic.remainder)
+fmod = _function(_ops.more_arithmetic.fmod)
+pow = _function(_ops.more_arithmetic.pow)
+square = _function(_ops.more_arithmetic.square)
+atan2 = _function(_ops.more_arithmetic.atan2)
+maximum = _function(_ops.more_arithmetic.maximum)
+minimum = _function(_ops.more_arithmetic.minimum)
+lerp = _function(_ops.more_arithmetic.lerp)
+addcmul = _function(_ops.more_arithmetic.addcmul)
+addcdiv = _function(_ops.more_arithmetic.addcdiv)
 neg = _function(_ops.pointwise.neg)
 positive = _function(_ops.pointwise.positive)
 abs = _function(_ops.pointwise.abs)

@@ -60,13 +60,18 @@ def padded(rows, options=None):
     return minitorch.tensor([row + [0] * (width - len(row)) for row in rows])
 
 
-def overwrite(right, self, grads, wanted):
+def overwrite(right, self, grads, unwanted):
     self.variable.grad = None
-    return right(self, grads, wanted)
+    return right(self, grads, unwanted)
 
 
-def keep_first(right, self, grads, wanted):
-    return right(self, grads, wanted) if self.variable.grad is None else ()
+def keep_first(right, self, grads, unwanted):
+    return right(self, grads, unwanted) if self.variable.grad is None else ()
+
+
+def refreshed(variable):
+    if variable.is_view():
+        variable._follow_base(variable.autograd_meta.view)
 
 
 # The mistake: (the class or namespaces, the name, what it does given the right function).
@@ -167,11 +172,11 @@ WRONG = {
     "the downcast is unchecked": (torch, "as_variable_ref", lambda _, tensor: tensor),
     "every edge has number 0": (Variable, "gradient_edge", then(lambda e, _: Edge(e.function))),
     "a leaf holds its accumulator": (
-        Variable, "_link_if_tracked", then(lambda link, leaf: having(leaf, held=link).held)),
+        Variable, "gradient_edge", then(lambda edge, leaf: having(leaf, held=edge).held)),
     "each use makes a new accumulator": (Variable, "try_get_grad_accumulator", lambda _, v: None),
     "a result has a null accumulator": (Variable, "grad_accumulator", otherwise(lambda _: None)),
     "grad_fn_unsafe refreshes a view": (
-        Variable, "grad_fn_unsafe", lambda right, v: v._follow_base() or right(v)),
+        Variable, "grad_fn_unsafe", lambda right, v: refreshed(v) or right(v)),
     "a gradient overwrites the last": (AccumulateGrad, "apply", overwrite),
     "a second gradient is dropped": (AccumulateGrad, "apply", keep_first),
     "the graph is always retained": (Variable, "backward", lambda right, v: right(v, None, True)),
@@ -185,13 +190,13 @@ WRONG = {
     "a version is only a flag": (
         Variable, "bump_version", lambda _, v: having(v.version_counter(), value=1)),
     "a view has its own version": (
-        Variable, "_become_view_of", then(lambda _, view: having(view, _counter=None))),
-    "a view ignores a write to its base": (Variable, "_follow_base", lambda _, view: None),
+        Variable, "become_view_of", then(lambda _, view: view.mark_as_new())),
+    "a view ignores a write to its base": (Variable, "_follow_base", lambda _, view, meta: None),
     "a base ignores a write to its view": (
         Variable, "rebase_history", lambda _, v, edge: v.set_gradient_edge(Edge(*edge))),
-    "a leaf may be written to": (Variable, "_check_may_rebase", lambda _, v: None),
+    "a leaf may be written to": (Variable, "check_may_rebase", lambda _, v: None),
     "a view of a leaf may be written to": (
-        Variable, "_check_may_rebase", lambda right, v: v.is_view() or right(v)),
+        Variable, "check_may_rebase", lambda right, v: v.is_view() or right(v)),
     "a non-view is its own base": (Variable, "base", otherwise(lambda v: v)),
     "saving skips the version check": (SavedVariable, "unpack", lambda _, s, *node: s.variable),
     "saving drops the history": (SavedVariable, "unpack", then(lambda v, _: v.detach())),

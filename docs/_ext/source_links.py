@@ -10,6 +10,7 @@ from functools import cache
 from sphinx.pycode import ModuleAnalyzer
 
 import minitorch
+from minitorch.aten.ops.methods import Methods
 
 
 def setup(app):
@@ -21,7 +22,8 @@ def setup(app):
 @cache
 def functions() -> dict[str, object]:
     named = {name: value for name, value in vars(minitorch).items() if inspect.ismethod(value)}
-    named |= {f"Tensor.{name}": value for name, value in vars(minitorch.Tensor).items()}
+    members = vars(Methods) | vars(minitorch.Tensor)
+    named |= {f"Tensor.{name}": value for name, value in members.items()}
     bare = {name: inspect.unwrap(getattr(value, "fget", value)) for name, value in named.items()}
     return {name: value for name, value in bare.items() if hasattr(value, "__code__")}
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from minitorch.aten.ops import sparse
 from minitorch.aten.ops.views import AS_STRIDED
-from minitorch.aten.tensor_data_container import from_data
+from minitorch.aten.tensor_new import TensorFactory
 from minitorch.aten.type import get_type
 from minitorch.core.backend import Backend
 from minitorch.core.geometry import Ints
@@ -33,13 +33,13 @@ def reduce(self: Tensor) -> tuple[Any, ...]:
         return rebuild_sparse, (coo.indices, coo.values, self.spec.sizes, coo.coalesced)
     strides = self.spec.like().geometry.strides
     order = sorted(range(self.dim()), key=lambda dim: -strides[dim])
-    array = self.spec.type.front.to_numpy(self).transpose(order)
+    array = self.dispatch_type().to_numpy(self).transpose(order)
     return rebuild_dense, (array, tuple(order), str(self.device))
 
 
 def rebuild_dense(array: NDArray[Any], order: Ints, device: str) -> Tensor:
     """``array`` has the tensor's dimensions in the order in which they lay in memory."""
-    tensor = from_data(get_type(Backend.CPU), array, TypeMeta.make(array.dtype))
+    tensor = TensorFactory(get_type(Backend.CPU)).tensor(array, dtype=TypeMeta.make(array.dtype))
     return tensor.movedim(tuple(range(len(order))), order).to(device)
 
 
@@ -53,8 +53,8 @@ def deep_copy(self: Tensor, memo: dict[int, Any]) -> Tensor:
         rebuild, arguments = reduce(self)
         copy: Tensor = rebuild(*deepcopy(arguments, memo))
         return copy
-    storage, type = self.untyped_storage(), self.spec.type.front
+    storage, type = self.untyped_storage(), self.dispatch_type()
     if id(storage) not in memo:
         as_bytes = self.spec.with_sizes((storage.nbytes(),), uint8)
         memo[id(storage)] = type.as_strided(AS_STRIDED, self, as_bytes, 0, None).clone()
-    return type.as_strided(AS_STRIDED, memo[id(storage)], self.spec, self._offset, None)
+    return type.as_strided(AS_STRIDED, memo[id(storage)], self.spec, self.storage_offset(), None)

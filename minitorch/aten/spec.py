@@ -1,7 +1,7 @@
 """Spec: all that is known of a tensor but its values and where they start.
 
-An operator's checks, broadcasting and promotion depend on nothing but its operands' Specs. So
-each operator has a pure *plan* that maps them to its result's Spec, and the plan is cached.
+An operator's checks, broadcasting and promotion depend on nothing but its operands' Specs. So each
+operator has a *plan*: a pure function from those Specs to its result's Spec, which can be cached.
 
 Upstream: the metadata fields of ``TensorImpl``. A plan is a structured kernel's ``meta`` function.
 """
@@ -10,12 +10,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from minitorch.aten.dispatch import active_layers
 from minitorch.core.backend import Backend, backend_of
-from minitorch.core.caching import cached
+from minitorch.core.caching import cached, cached_by_type, interned
 from minitorch.core.device import CPU, Device, DeviceLike
-from minitorch.core.geometry import Geometry, Ints, contiguous, dense_like
+from minitorch.core.geometry import Geometry, Ints, contiguous
 from minitorch.core.layout import Layout
-from minitorch.core.promotion import number_dtype
+from minitorch.core.stride_order import dense_like
 from minitorch.core.type_meta import TypeMeta
 
 if TYPE_CHECKING:
@@ -23,25 +24,33 @@ if TYPE_CHECKING:
 
 
 class Spec:
-    """Immutable, interned by ``make_spec``, and hashed by identity."""
-
-    __slots__ = ("byte_strides", "device", "dtype", "geometry", "sizes", "tensor_class", "type")
+    """A Type, a dtype, a device and a Geometry. It never changes, and equal ones are one object."""
 
     def __init__(self, type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -> None:
+        if geometry.span * dtype.itemsize >= 2**63:
+            sizes = list(geometry.sizes)
+            raise RuntimeError(f"Storage size calculation overflowed with sizes={sizes}")
         self.type = type
         self.dtype = dtype
         self.device = device
         self.geometry = geometry
-        # These follow from the four above. Every call needs them, so they are kept at hand.
-        self.tensor_class = type.tensor_class
+        # These follow from the four above.
         self.sizes = geometry.sizes
         self.byte_strides = tuple([stride * dtype.itemsize for stride in geometry.strides])
+        self.is_sparse = type.layout() is Layout.Sparse
 
+    def dispatch_type(self) -> Type:
+        """The Type to call: this Spec's own, inside any layers that this thread is using."""
+        return active_layers.top(self.type) if active_layers.blocks else self.type
+
+    @cached
     def with_type(self, type: Type) -> Spec:
+        """The Spec of the same tensor, served by another Type."""
         return make_spec(type, self.dtype, self.device, self.geometry)
 
     @cached
     def with_geometry(self, geometry: Geometry, dtype: TypeMeta | None = None) -> Spec:
+        """The Spec of a tensor of other sizes or strides, and perhaps of another dtype."""
         return make_spec(self.type, dtype or self.dtype, self.device, geometry)
 
     @cached
@@ -65,28 +74,23 @@ class Spec:
 
 
 @cached
+@interned
 def make_spec(type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -> Spec:
-    if geometry.span * dtype.itemsize >= 2**63:
-        raise RuntimeError(f"Storage size calculation overflowed with sizes={list(geometry.sizes)}")
+    """The one Spec that has these four."""
     return Spec(type, dtype, device, geometry)
 
 
-@cached
-def _serving(kind: Type, device: DeviceLike, layout: Layout | None) -> tuple[Type, Device]:
-    """The Type that serves this device and layout, and makes Variables if ``kind`` does."""
+@cached_by_type
+def _serving(like: Type, device: DeviceLike, layout: Layout | None) -> tuple[Type, Device]:
+    """The Type that serves this device and layout, and makes Variables if ``like`` does."""
     device = Device(device)
-    return kind.to_backend(backend_of(device.type, layout or kind.layout())), device
+    return like.to_backend(backend_of(device.type, layout or like.layout())), device
 
 
 @cached
-def host_spec(kind: Type, dtype: TypeMeta | type | None, sizes: Ints) -> Spec:
-    """The Spec of a new CPU tensor that is a Variable if tensors of Type ``kind`` are.
-
-    For its dtype, the class of a Python number stands for that number's, and None for the default.
-    """
-    if not isinstance(dtype, TypeMeta):
-        dtype = number_dtype(dtype or float)
-    return make_spec(kind.to_backend(Backend.CPU), dtype, CPU, contiguous(sizes))
+def cpu_spec(like: Type, dtype: TypeMeta, sizes: Ints) -> Spec:
+    """The Spec of a new CPU tensor, which is a Variable if the Type ``like`` makes Variables."""
+    return make_spec(like.to_backend(Backend.CPU), dtype, CPU, contiguous(sizes))
 
 
 def check_same_kind(*specs: Spec) -> None:
@@ -102,6 +106,7 @@ def check_same_kind(*specs: Spec) -> None:
 
 @cached
 def check_same_device(*specs: Spec) -> None:
+    """``check_same_kind``, and refuse a mixture of devices too."""
     check_same_kind(*specs)
     for spec in specs:
         if spec.device != specs[0].device:

@@ -11,9 +11,11 @@ from minitorch.core.device import Device
 
 
 class Storage:
-    """Owns ``data``, the backend's own object for the bytes, and so keeps them alive."""
+    """Owns ``data``, the backend's opaque handle on the bytes, and so keeps them alive."""
 
+    #: Whether it wraps another library's memory, which must not be written to.
     read_only = False
+    #: Whether it is host memory that a GPU can read directly.
     pinned = False
 
     def __init__(self, data: Any, nbytes: int, device: Device) -> None:

@@ -1,43 +1,25 @@
 """Tensor: a TensorImpl with its operators.
 
-The class is an index. Each operator is a function in ``aten/ops``, bound here by name. A plain
-Tensor records no history: it declares autograd's methods, and only Variable answers them.
+Each operator is a function in ``aten/ops``, bound to the class by name. The four operations are
+bound here, and the base class ``Methods`` lists some two hundred more in the same way.
+
+A plain Tensor records no history. It declares a few of autograd's methods, so that code can be
+written for both kinds of tensor, and its subclass Variable answers them.
 
 Upstream: ``ATen/core/Tensor.h`` of 1.1.
 """
 
 from __future__ import annotations
 
-import builtins
-from collections.abc import Iterator
-from typing import Any, Self, cast, overload
+from collections.abc import Iterable
+from typing import Self, overload
 
-from minitorch.aten import interop, like, pickling, printing
-from minitorch.aten.function_form import operator, operators, reflected
-from minitorch.aten.ops import (
-    arithmetic,
-    choosing,
-    comparison,
-    conversion,
-    gathering,
-    indexing,
-    pointwise,
-    products,
-    random,
-    rearranging,
-    reductions,
-    shorthands,
-    slicing,
-    sorting,
-    sparse,
-    statistics,
-    views,
-)
-from minitorch.aten.ops.in_place import copy_, fill_, in_place, reshaping, zero_
+from minitorch.aten.ops import arithmetic
+from minitorch.aten.ops.methods import Methods
+from minitorch.aten.python.operators import operator, reflected
 from minitorch.aten.spec import make_spec
-from minitorch.aten.tensor_impl import TensorImpl, make_tensor
+from minitorch.aten.tensor_impl import make_tensor
 from minitorch.aten.type import Type, get_type
-from minitorch.core import type_meta
 from minitorch.core.backend import Backend
 from minitorch.core.deprecated_type_properties import (
     DeprecatedTypeProperties,
@@ -45,59 +27,75 @@ from minitorch.core.deprecated_type_properties import (
 )
 from minitorch.core.device import CPU
 from minitorch.core.geometry import contiguous
+from minitorch.core.type_meta import DtypeLike, as_type_meta, undefined
 
 
-class Tensor(TensorImpl):
+class Tensor(Methods):
     """Elements of one dtype on one device, found in a Storage by sizes, strides and an offset."""
 
-    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+    def __new__(cls, *args: object, **kwargs: object) -> Tensor:
         """With no arguments, the undefined tensor. Every other comes from a factory."""
         if args or kwargs:
             raise TypeError(
                 f"{cls.__name__}(...) takes no data. Use tensor(data), with requires_grad=True if "
                 "you need it; empty(sizes) for a shape; or make_variable() to wrap a plain tensor."
             )
-        spec = make_spec(get_type(Backend.Undefined), type_meta.undefined, CPU, contiguous((0,)))
-        return cast(Self, make_tensor(spec, None, cls))
+        spec = make_spec(get_type(Backend.Undefined), undefined, CPU, contiguous((0,)))
+        return make_tensor(spec, None, cls)
 
     @overload
     def type(self) -> DeprecatedTypeProperties: ...
     @overload
-    def type(self, dtype: type_meta.DtypeLike) -> Tensor: ...
-    def type(self, dtype: type_meta.DtypeLike | None = None) -> DeprecatedTypeProperties | Tensor:
+    def type(self, dtype: DtypeLike) -> Tensor: ...
+    def type(self, dtype: DtypeLike | None = None) -> DeprecatedTypeProperties | Tensor:
         """The backend and scalar type, to look at. Given a dtype, it converts to that."""
         if dtype is not None:
-            return self.to(type_meta.as_type_meta(dtype))
+            return self.to(as_type_meta(dtype))
         return get_deprecated_type_properties(self.spec.type.backend(), self.scalar_type())
 
-    # Autograd, declared so that code can be written for both kinds of tensor
+    # Operators
 
-    def _not_a_variable(self, name: str) -> Exception:
-        return RuntimeError(
-            f"{name} needs a Variable. Wrap this plain Tensor with make_variable()."
-        )
+    add, sub, mul, div = arithmetic.add, arithmetic.sub, arithmetic.mul, arithmetic.div
+    __add__ = __radd__ = operator(add)
+    __mul__ = __rmul__ = operator(mul)
+    __sub__, __rsub__ = operator(sub), reflected(sub)
+    __truediv__, __rtruediv__ = operator(div), reflected(div)
+
+    # Autograd's methods, which need a Variable
 
     @property
-    def requires_grad(self) -> builtins.bool:
-        raise self._not_a_variable("requires_grad")
+    def requires_grad(self) -> bool:
+        raise _needs_variable("requires_grad")
 
     @property
     def grad(self) -> Tensor | None:
-        raise self._not_a_variable("grad")
+        raise _needs_variable("grad")
 
     @grad.setter
     def grad(self, value: Tensor | None) -> None:
-        raise self._not_a_variable("grad")
+        raise _needs_variable("grad")
 
-    def requires_grad_(self, requires_grad: builtins.bool = True) -> Self:
-        raise self._not_a_variable("requires_grad_")
+    def requires_grad_(self, requires_grad: bool = True) -> Self:
+        raise _needs_variable("requires_grad_")
 
-    def backward(self, *args: Any, **kwargs: Any) -> None:
-        raise self._not_a_variable("backward")
+    def backward(
+        self,
+        gradient: Tensor | None = None,
+        retain_graph: bool | None = None,
+        create_graph: bool = False,
+        inputs: Tensor | Iterable[Tensor] | None = None,
+    ) -> None:
+        raise _needs_variable("backward")
 
     def detach(self) -> Tensor:
         """The same memory, with no history."""
-        raise self._not_a_variable("detach")
+        raise _needs_variable("detach")
+
+    # What operators tell or ask of any tensor. Only a Variable has anything to do.
+
+    def mark_as_new(self) -> Self:
+        """Declare that the writes so far only built this result, and that nothing saved it."""
+        return self
 
     def check_may_export(self, how: str) -> None:
         """Raises if another library must not be given this memory."""
@@ -106,267 +104,9 @@ class Tensor(TensorImpl):
         """What printing says of the tensor's history."""
         return []
 
-    # Living in Python
 
-    def __iter__(self) -> Iterator[Tensor]:
-        if not self.spec.sizes:
-            raise TypeError("iteration over a 0-d tensor")
-        return iter(self.unbind())
-
-    def __reversed__(self) -> Tensor:
-        return self.flip(0)
-
-    def __contains__(self, value: Any) -> builtins.bool:
-        return builtins.bool(self.eq(value).any())
-
-    __hash__ = object.__hash__  # by identity, since == compares elements
-    __repr__, __format__ = printing.to_text, printing.to_format
-    __reduce__, __deepcopy__ = pickling.reduce, pickling.deep_copy
-    __bool__, __index__, __complex__ = interop.to_bool, interop.to_index, interop.to_complex
-    __int__, __float__ = interop.to_int, interop.to_float
-    __array__, __array_wrap__ = interop.to_array, interop.wrap_array
-    __array_priority__ = 1000  # so that `array * tensor` comes to __rmul__
-    __dlpack__, __dlpack_device__ = interop.dlpack, interop.dlpack_device
-    __cuda_array_interface__ = property(interop.cuda_array_interface)
-    item, tolist, numpy = interop.item, interop.tolist, interop.numpy
-
-    # Conversion and filling
-
-    to = conversion.to
-    cpu = conversion.cpu
-    cuda = conversion.cuda
-    type_as = conversion.type_as
-    to_type = conversion.to_type
-    to_backend = conversion.to_backend
-    clone = conversion.clone
-    contiguous = conversion.contiguous
-    pin_memory = interop.pin_memory
-    bool = conversion.caster(type_meta.bool_)
-    byte = conversion.caster(type_meta.uint8)
-    char = conversion.caster(type_meta.int8)
-    short = conversion.caster(type_meta.int16)
-    int = conversion.caster(type_meta.int32)
-    long = conversion.caster(type_meta.int64)
-    half = conversion.caster(type_meta.float16)
-    bfloat16 = conversion.caster(type_meta.bfloat16)
-    float = conversion.caster(type_meta.float32)
-    double = conversion.caster(type_meta.float64)
-    cfloat = conversion.caster(type_meta.complex64)
-    cdouble = conversion.caster(type_meta.complex128)
-    new_empty = like.new_empty
-    new_zeros = like.new_zeros
-    new_ones = like.new_ones
-    new_full = like.new_full
-    new_tensor = like.new_tensor
-    copy_ = copy_
-    fill_ = fill_
-    zero_ = zero_
-    uniform_ = random.uniform_
-    normal_ = random.normal_
-    multinomial = random.multinomial
-    bernoulli, bernoulli_ = random.bernoulli, random.bernoulli_
-
-    # Pointwise
-
-    add, add_ = arithmetic.add, arithmetic.add_
-    sub, sub_ = arithmetic.sub, arithmetic.sub_
-    mul, mul_ = arithmetic.mul, arithmetic.mul_
-    div, div_ = arithmetic.div, arithmetic.div_
-    floor_divide, floor_divide_ = arithmetic.floor_divide, in_place(arithmetic.floor_divide)
-    remainder, remainder_ = arithmetic.remainder, in_place(arithmetic.remainder)
-    fmod, fmod_ = arithmetic.fmod, in_place(arithmetic.fmod)
-    pow, pow_ = arithmetic.pow, in_place(arithmetic.pow)
-    square, square_ = arithmetic.square, in_place(arithmetic.square)
-    atan2, atan2_ = arithmetic.atan2, in_place(arithmetic.atan2)
-    lerp, lerp_ = arithmetic.lerp, in_place(arithmetic.lerp)
-    addcmul, addcmul_ = arithmetic.addcmul, in_place(arithmetic.addcmul)
-    addcdiv, addcdiv_ = arithmetic.addcdiv, in_place(arithmetic.addcdiv)
-    maximum, minimum = arithmetic.maximum, arithmetic.minimum
-    neg, neg_ = pointwise.neg, in_place(pointwise.neg)
-    abs, abs_ = pointwise.abs, in_place(pointwise.abs)
-    sign, sign_ = pointwise.sign, in_place(pointwise.sign)
-    reciprocal, reciprocal_ = pointwise.reciprocal, in_place(pointwise.reciprocal)
-    sqrt, sqrt_ = pointwise.sqrt, in_place(pointwise.sqrt)
-    rsqrt, rsqrt_ = pointwise.rsqrt, in_place(pointwise.rsqrt)
-    exp, exp_ = pointwise.exp, in_place(pointwise.exp)
-    expm1, expm1_ = pointwise.expm1, in_place(pointwise.expm1)
-    log, log_ = pointwise.log, in_place(pointwise.log)
-    log1p, log1p_ = pointwise.log1p, in_place(pointwise.log1p)
-    log2, log2_ = pointwise.log2, in_place(pointwise.log2)
-    log10, log10_ = pointwise.log10, in_place(pointwise.log10)
-    sin, sin_ = pointwise.sin, in_place(pointwise.sin)
-    cos, cos_ = pointwise.cos, in_place(pointwise.cos)
-    tan, tan_ = pointwise.tan, in_place(pointwise.tan)
-    atan, atan_ = pointwise.atan, in_place(pointwise.atan)
-    tanh, tanh_ = pointwise.tanh, in_place(pointwise.tanh)
-    sigmoid, sigmoid_ = pointwise.sigmoid, in_place(pointwise.sigmoid)
-    erf, erf_ = pointwise.erf, in_place(pointwise.erf)
-    relu, relu_ = pointwise.relu, in_place(pointwise.relu)
-    floor, floor_ = pointwise.floor, in_place(pointwise.floor)
-    ceil, ceil_ = pointwise.ceil, in_place(pointwise.ceil)
-    round, round_ = pointwise.round, in_place(pointwise.round)
-    trunc, trunc_ = pointwise.trunc, in_place(pointwise.trunc)
-    conj = pointwise.conj
-    angle = pointwise.angle
-    clamp, clamp_ = choosing.clamp, in_place(choosing.clamp)
-    clamp_min, clamp_min_ = choosing.clamp_min, in_place(choosing.clamp_min)
-    clamp_max, clamp_max_ = choosing.clamp_max, in_place(choosing.clamp_max)
-    masked_fill, masked_fill_ = choosing.masked_fill, choosing.masked_fill_
-    nan_to_num, nan_to_num_ = choosing.nan_to_num, in_place(choosing.nan_to_num)
-    where = choosing.keep_where
-
-    # Comparison
-
-    eq, eq_ = comparison.eq, in_place(comparison.eq)
-    ne, ne_ = comparison.ne, in_place(comparison.ne)
-    lt, lt_ = comparison.lt, in_place(comparison.lt)
-    le, le_ = comparison.le, in_place(comparison.le)
-    gt, gt_ = comparison.gt, in_place(comparison.gt)
-    ge, ge_ = comparison.ge, in_place(comparison.ge)
-    logical_and, logical_and_ = comparison.logical_and, in_place(comparison.logical_and)
-    logical_or, logical_or_ = comparison.logical_or, in_place(comparison.logical_or)
-    logical_xor, logical_xor_ = comparison.logical_xor, in_place(comparison.logical_xor)
-    logical_not, logical_not_ = comparison.logical_not, in_place(comparison.logical_not)
-    bitwise_and, bitwise_and_ = comparison.bitwise_and, in_place(comparison.bitwise_and)
-    bitwise_or, bitwise_or_ = comparison.bitwise_or, in_place(comparison.bitwise_or)
-    bitwise_xor, bitwise_xor_ = comparison.bitwise_xor, in_place(comparison.bitwise_xor)
-    bitwise_not, bitwise_not_ = comparison.bitwise_not, in_place(comparison.bitwise_not)
-    bitwise_left_shift = comparison.bitwise_left_shift
-    bitwise_left_shift_ = in_place(bitwise_left_shift)
-    bitwise_right_shift = comparison.bitwise_right_shift
-    bitwise_right_shift_ = in_place(bitwise_right_shift)
-    isnan = comparison.isnan
-    isinf = comparison.isinf
-    isfinite = comparison.isfinite
-    isclose = comparison.isclose
-    allclose = comparison.allclose
-    equal = comparison.equal
-
-    # Reductions
-
-    sum = reductions.sum
-    prod = reductions.prod
-    mean = reductions.mean
-    amax, amin = reductions.amax, reductions.amin
-    argmax, argmin = reductions.argmax, reductions.argmin
-    any = reductions.any
-    all = reductions.all
-    count_nonzero = reductions.count_nonzero
-    sum_to_size = reductions.sum_to_size
-    cumsum, cumsum_ = reductions.cumsum, in_place(reductions.cumsum)
-    var = statistics.var
-    std = statistics.std
-    norm = statistics.norm
-    logsumexp = statistics.logsumexp
-    softmax = statistics.softmax
-    log_softmax = statistics.log_softmax
-    max, min = sorting.max, sorting.min
-    sort = sorting.sort
-    argsort = sorting.argsort
-    topk = sorting.topk
-    median = sorting.median
-    unique = sorting.unique
-    bincount = sorting.bincount
-
-    # Views
-
-    as_strided, as_strided_ = views.as_strided, reshaping(views.as_strided)
-    view = views.view
-    view_as = views.view_as
-    reshape = views.reshape
-    reshape_as = views.reshape_as
-    flatten = views.flatten
-    unflatten = views.unflatten
-    permute = views.permute
-    movedim = views.movedim
-    expand = views.expand
-    expand_as = views.expand_as
-    broadcast_to = views.broadcast_to
-    diagonal = views.diagonal
-    unfold = views.unfold
-    view_as_real = views.view_as_real
-    view_as_complex = views.view_as_complex
-    squeeze, squeeze_ = views.squeeze, reshaping(views.squeeze)
-    unsqueeze, unsqueeze_ = views.unsqueeze, reshaping(views.unsqueeze)
-    transpose, transpose_ = views.transpose, reshaping(views.transpose)
-    t, t_ = views.t, reshaping(views.t)
-    T, mT = property(views.reverse_dims), property(views.matrix_transpose)
-    real, imag = property(views.real), property(views.imag)
-    narrow = slicing.narrow
-    select = slicing.select
-    split = slicing.split
-    chunk = slicing.chunk
-    unbind = slicing.unbind
-
-    # Rearranging and indexing
-
-    repeat = rearranging.repeat
-    repeat_interleave = rearranging.repeat_interleave
-    flip = rearranging.flip
-    roll = rearranging.roll
-    diag = rearranging.diag
-    trace = rearranging.trace
-    tril, tril_ = rearranging.tril, in_place(rearranging.tril)
-    triu, triu_ = rearranging.triu, in_place(rearranging.triu)
-    index_put, index_put_ = indexing.index_put, indexing.index_put_
-    index_add, index_add_ = gathering.index_add, gathering.index_add_
-    scatter, scatter_ = gathering.scatter, gathering.scatter_
-    scatter_add, scatter_add_ = gathering.scatter_add, gathering.scatter_add_
-    index_select = gathering.index_select
-    gather = gathering.gather
-    masked_select = gathering.masked_select
-    nonzero = gathering.nonzero
-
-    # Products
-
-    matmul = products.matmul
-    mm = products.mm
-    bmm = products.bmm
-    mv = products.mv
-    dot = products.dot
-    outer = products.outer
-    addmm, addmm_ = products.addmm, in_place(products.addmm)
-
-    # Sparse
-
-    to_sparse = sparse.to_sparse
-    to_dense = sparse.to_dense
-    coalesce = sparse.coalesce
-    is_coalesced = sparse.is_coalesced
-    sparse_dim = sparse.sparse_dim
-    dense_dim = sparse.dense_dim
-    indices, _indices = sparse.indices, sparse.raw_indices
-    values, _values, _nnz = sparse.values, sparse.raw_values, sparse.nnz
-
-    # Other spellings
-
-    clip, clip_ = clamp, clamp_
-    swapaxes = transpose
-    ravel = shorthands.ravel
-    diff, tile = shorthands.diff, shorthands.tile
-    get_device, itemsize = shorthands.get_device, property(TensorImpl.element_size)
-    nelement, ndimension = TensorImpl.numel, TensorImpl.dim
-    nbytes = property(lambda self: self.numel() * self.element_size())
-
-    # Python's operators
-
-    __getitem__, __setitem__, __delitem__ = indexing.getitem, indexing.setitem, indexing.delitem
-    __neg__, __pos__, __abs__, __invert__ = neg, pointwise.positive, abs, comparison.invert
-    __add__, __radd__, __iadd__ = operators(add, add_)
-    __sub__, __rsub__, __isub__ = operators(sub, sub_)
-    __mul__, __rmul__, __imul__ = operators(mul, mul_)
-    __truediv__, __rtruediv__, __itruediv__ = operators(div, div_)
-    __floordiv__, __rfloordiv__, __ifloordiv__ = operators(floor_divide, floor_divide_)
-    __mod__, __rmod__, __imod__ = operators(remainder, remainder_)
-    __pow__, __rpow__, __ipow__ = operators(pow, pow_)
-    __and__, __rand__, __iand__ = operators(bitwise_and, bitwise_and_)
-    __or__, __ror__, __ior__ = operators(bitwise_or, bitwise_or_)
-    __xor__, __rxor__, __ixor__ = operators(bitwise_xor, bitwise_xor_)
-    __lshift__, __rlshift__, __ilshift__ = operators(bitwise_left_shift, bitwise_left_shift_)
-    __rshift__, __rrshift__, __irshift__ = operators(bitwise_right_shift, bitwise_right_shift_)
-    __matmul__, __rmatmul__ = operator(matmul), reflected(matmul)
-    __lt__, __le__, __gt__, __ge__ = operator(lt), operator(le), operator(gt), operator(ge)
-    __eq__, __ne__ = operator(eq), operator(ne)  # type: ignore[assignment]
+def _needs_variable(name: str) -> Exception:
+    return RuntimeError(f"{name} needs a Variable. Wrap this plain Tensor with make_variable().")
 
 
-Type.tensor_class = Tensor
+Type.tensor_class = Tensor  # type.py cannot say so, since this module imports that one

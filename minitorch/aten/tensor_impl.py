@@ -1,12 +1,14 @@
 """TensorImpl: the data of a tensor and the facts about it, without its operators.
 
-Operators and backends import this module, and Tensor imports the operators.
+Operators and backends import this module, and Tensor imports the operators. So an operator that
+must tell a tensor from a number asks ``isinstance(x, TensorImpl)``.
 
 Upstream: ``c10/core/TensorImpl.h``. There a Tensor points at its TensorImpl; here it is one.
 """
 
 from __future__ import annotations
 
+from threading import RLock
 from typing import TYPE_CHECKING, Any, overload
 
 from minitorch.aten.spec import Spec
@@ -22,27 +24,20 @@ if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
     from minitorch.aten.type import Type
 
+_lock = RLock()  # so that two threads cannot each give one tensor a Storage
+
 
 class TensorImpl:
     """A Spec, and a place in a Storage."""
 
-    __slots__ = (
-        *("spec", "data_handle", "_storage", "_offset"),
-        # Room for what a Variable needs on every call, as upstream's TensorImpl also keeps.
-        *("_tracked", "_link", "_counter", "_base", "_base_link", "_frozen"),
-    )
+    __slots__ = ("_offset", "_storage", "data_handle", "spec")
+    #: Its Type, dtype, device, sizes and strides.
     spec: Spec
-    #: The backend's quick way to the elements. On the CPU it is an ndarray.
+    #: How the backend reaches the elements. Only it looks inside: on the CPU it is an ndarray.
     data_handle: Any
-    #: Most results are never viewed, so a backend may leave this to ``Type.storage``.
+    # Most results are never viewed. So a backend may leave this None, until `untyped_storage`.
     _storage: Storage | None
-    #: Where the first element is in the storage, counted in elements.
     _offset: int
-
-    def take_data(self, other: TensorImpl) -> None:
-        """Become the same elements as ``other``, in its shape."""
-        self._storage = other.spec.type.storage(other)
-        self.spec, self.data_handle, self._offset = other.spec, other.data_handle, other._offset
 
     # What it holds
 
@@ -98,11 +93,11 @@ class TensorImpl:
     @property
     def is_sparse(self) -> bool:
         """Whether the layout is sparse."""
-        return self.spec.type.layout() is Layout.Sparse
+        return self.spec.is_sparse
 
     def dispatch_type(self) -> Type:
         """The Type that this tensor's operators call."""
-        return self.spec.type
+        return self.spec.dispatch_type()
 
     def is_variable(self) -> bool:
         """Whether this is a Variable, which can record history."""
@@ -159,10 +154,10 @@ class TensorImpl:
 
     def untyped_storage(self) -> Storage:
         """The bytes that this tensor and its views share."""
-        storage = self.spec.type.storage(self)
-        if storage is None:
-            raise RuntimeError("a sparse or undefined tensor has no storage of its own")
-        return storage
+        if self._storage is None:
+            with _lock:
+                self._storage = self._storage or self.spec.type.storage(self)
+        return self._storage
 
     def storage_offset(self) -> int:
         """Where the first element is in the storage, counted in elements."""
@@ -171,11 +166,20 @@ class TensorImpl:
     def data_ptr(self) -> int:
         """The address of the first element, or 0 if there is none."""
         start = self.untyped_storage().data_ptr()
-        return self.numel() and start + self._offset * self.element_size()
+        return start + self._offset * self.element_size() if self.numel() else 0
 
     def is_pinned(self) -> bool:
         """Whether it is in the host memory that ``pin_memory`` gives."""
         return self._storage is not None and self._storage.pinned
+
+    def shallow_copy(self, type: Type | None = None) -> Tensor:
+        """Another tensor of the very same memory, perhaps of another Type. It has no history."""
+        return self.spec.type.alias(self, self.spec if type is None else self.spec.with_type(type))
+
+    def take_data(self, other: TensorImpl) -> None:
+        """Become a tensor of the other's memory, with the other's Spec."""
+        self._storage = None if other.spec.is_sparse else other.untyped_storage()
+        self.spec, self.data_handle, self._offset = other.spec, other.data_handle, other._offset
 
 
 def _entry(values: Ints, dim: int) -> int:
@@ -184,17 +188,17 @@ def _entry(values: Ints, dim: int) -> int:
     return values[wrap_dim(dim, len(values))]
 
 
-_new = object.__new__
-
-
-def make_tensor(spec: Spec, handle: Any, cls: type[Any] | None = None) -> Tensor:
-    """The one place where a tensor is made. The Spec's Type names its class."""
-    tensor: Any = _new(cls or spec.tensor_class)
+def make_tensor(
+    spec: Spec,
+    handle: Any,
+    cls: type[Tensor] | None = None,
+    storage: Storage | None = None,
+    offset: int = 0,
+) -> Tensor:
+    """The one place where a tensor is made. The Spec's Type says which class it is of."""
+    tensor = object.__new__(cls or spec.type.tensor_class)
     tensor.spec = spec
     tensor.data_handle = handle
-    tensor._offset = 0
-    tensor._storage = None
-    # A Variable's fields, which autograd/variable.py explains.
-    tensor._tracked = False
-    tensor._link = tensor._counter = tensor._base = tensor._base_link = tensor._frozen = None
-    return tensor  # type: ignore[no-any-return]
+    tensor._storage = storage
+    tensor._offset = offset
+    return tensor

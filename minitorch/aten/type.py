@@ -1,9 +1,8 @@
 """Type: the only way from an operator to a kernel.
 
 There is one Type for each Backend, shared by all dtypes, which is what #17991 set out to allow.
-Its methods are the *primitives*. Every other operator is composed from them, so a new backend is
-one subclass. A *layer*, such as VariableType, is a Type that does its own work and passes each
-call down to another.
+Most of its methods are *primitives*. Every other operator is composed from them, so a new backend
+is one subclass. A name that ends in ``_`` writes to its ``target``.
 
 By the time a primitive is called, the operator has checked the arguments and worked out ``spec``,
 the result's Spec. A backend makes the result to that Spec, strides included, with ``make_tensor``.
@@ -14,12 +13,13 @@ Upstream: ``ATen/core/Type.h`` of 1.1, which had a virtual method for each of so
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
-from numpy.typing import NDArray
+import numpy as np
 
+from minitorch.aten.errors import UnsupportedError
 from minitorch.aten.generator import Generator
-from minitorch.aten.op import Op, UnsupportedError
+from minitorch.aten.op import Op
 from minitorch.aten.spec import Spec
 from minitorch.aten.storage import Storage
 from minitorch.aten.tensor_impl import TensorImpl, make_tensor
@@ -34,20 +34,22 @@ from minitorch.core.removed import removed
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
 
+    #: An operator's arguments, in the order of its Op's ``parameters``. The first is a tensor.
+    Arguments = tuple[Tensor, *tuple[object, ...]]
+    Results = Tensor | tuple[Tensor, ...]
+
 Distribution = Literal["uniform", "normal", "integers"]
 
 
 class Type:
     """The primitives of one Backend. Those with no default raise until a subclass has them."""
 
-    #: The class of the tensors that have this Type.
+    #: The class of the tensors that have this Type: Tensor, or for a VariableType, Variable.
     tensor_class: ClassVar[type[Tensor]]
 
     def __init__(self, backend: Backend) -> None:
         self._backend = Backend(backend)
         self._layout = backend_to_layout(backend)
-        #: Callers go through here, so that a tracer can put a layer in front of any Type.
-        self.front: Type = self
 
     def backend(self) -> Backend:
         return self._backend
@@ -67,11 +69,15 @@ class Type:
         return False
 
     def to_backend(self, backend: Backend) -> Type:
-        """The Type that is to ``backend`` what this one is to its own."""
+        """The Type that serves ``backend``, and makes Variables if this one does."""
         return get_type(backend)
 
+    def with_layer_below(self, make: Callable[[Type], Type]) -> Type:
+        """This Type with a layer added below autograd. Where there is no autograd, it is on top."""
+        return make(self)
+
     def resolve_device(self, device: Device) -> Device:
-        """The device on which a tensor asked for on ``device`` will be. Raises if there is none."""
+        """Fill in the index, so that ``cuda`` becomes ``cuda:0``. Raises if it does not exist."""
         return device
 
     def __repr__(self) -> str:
@@ -88,38 +94,40 @@ class Type:
         """A new tensor whose elements are whatever the memory held."""
         raise self._missing("empty")
 
-    def storage(self, input: TensorImpl) -> Storage | None:
-        """The tensor's Storage, made now if this is the first need. A sparse tensor has none."""
-        return input._storage
+    def storage(self, input: TensorImpl) -> Storage:
+        """A Storage for a tensor that this Type made without one. It is asked only once."""
+        raise RuntimeError("a sparse or undefined tensor has no storage of its own")
 
-    def from_numpy(self, array: NDArray[Any], spec: Spec) -> Tensor:
+    def from_numpy(self, array: np.ndarray, spec: Spec) -> Tensor:
         """A tensor of an array that has the Spec's dtype and strides. It may share the memory."""
         raise self._missing("from_numpy")
 
-    def to_numpy(self, input: Tensor) -> NDArray[Any]:
+    def to_numpy(self, input: Tensor) -> np.ndarray:
         """The tensor's elements on the host. The array may share the memory."""
         raise self._missing("to_numpy")
 
-    def pinned_bytes(self, nbytes: int) -> NDArray[Any]:
+    def pinned_bytes(self, nbytes: int) -> np.ndarray:
         """Host memory that this Type's devices can read directly."""
         raise self._missing("pinned_bytes")
 
-    def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: Any) -> Tensor:
-        """A view of the input's Storage. ``op`` and ``how`` say which, for its derivative."""
+    def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: object) -> Tensor:
+        """A view of the input's Storage, which ``spec`` and ``offset`` fully describe.
+
+        ``op`` and ``how`` are for its derivative: ``permute``, say, and the new order.
+        """
         raise self._missing(op.name)
 
-    def alias(self, input: Tensor, spec: Spec) -> Tensor:
-        """Another tensor of the very same elements, perhaps of another Type. It has no history."""
-        result = make_tensor(spec, input.data_handle)
-        result._storage, result._offset = self.storage(input), input._offset
-        return result
+    def alias(self, input: TensorImpl, spec: Spec) -> Tensor:
+        """The work of ``shallow_copy``: the input's very elements, under an equivalent Spec."""
+        storage = input.untyped_storage() if input.defined() else None
+        return make_tensor(spec, input.data_handle, None, storage, input.storage_offset())
 
     def copy_(self, target: Tensor, source: Tensor) -> None:
-        """Broadcast, convert and write. Between devices, the Type that is not the CPU's does it."""
+        """Broadcast, convert and write. A copy to or from the CPU goes to the other's Type."""
         raise self._missing("copy_")
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
-        """A new tensor of the same values. This is the Type that ``copy_`` would use."""
+        """A new tensor of the same values, converted and moved as the Spec says."""
         result = spec.type.empty(spec)
         self.copy_(result, input)
         return result
@@ -127,7 +135,7 @@ class Type:
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        """The value is of the Spec's category or a lower one, and an integer is in range."""
+        """A tensor of one value, which is known to fit the dtype."""
         raise self._missing("full")
 
     def arange(self, spec: Spec) -> Tensor:
@@ -138,8 +146,8 @@ class Type:
         """Contiguous float32 or float64 in [0, 1) or standard normal; or int64 in [0, high)."""
         raise self._missing("random")
 
-    # Arithmetic. Operands broadcast, and have one dtype. The exception is a 0-dim CPU tensor,
-    # which is how a number arrives: it may meet any device, and be float32 among 16-bit floats.
+    # Arithmetic. The operands broadcast, and share a dtype and a device. The exception is a number,
+    # which arrives as a 0-dim CPU tensor on any device, and as float32 beside 16-bit floats.
 
     def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         raise self._missing(op.name)
@@ -201,20 +209,24 @@ class Type:
             start += length
         return result
 
-    # Compositions pass through the Type, so that a layer can treat one as a single step.
+    # These three run a function that calls other operators. A backend has nothing to add. They
+    # are here so that a layer, such as autograd's, can treat the whole function as one step.
 
-    def composite(self, op: Op, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        """Run an ``op.composite`` function. VariableType gives it one Node."""
+    def composite(self, op: Op, function: Callable[..., Results], arguments: Arguments) -> Results:
+        """An operator that is made of others but has a derivative of its own, as softmax has."""
         return function(*arguments)
 
     def update_(
         self, target: Tensor, function: Callable[[Tensor], Tensor], operands: Sequence[object]
     ) -> None:
-        """Write ``function(target)`` over the target. ``operands`` are what else it reads."""
+        """Write ``function(target)`` over the target, as ``sin_`` does.
+
+        ``operands`` are the other values that the function reads.
+        """
         self.copy_(target, function(target))
 
     def restride_(self, target: Tensor, view: Callable[[Tensor], Tensor]) -> None:
-        """Give the target the geometry of ``view(target)``."""
+        """Make the target into ``view(target)``, as ``unsqueeze_`` does. No element changes."""
         target.take_data(view(target))
 
 

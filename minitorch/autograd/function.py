@@ -6,19 +6,19 @@ context is the Node itself. Here they are two objects, so no attribute of the us
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from inspect import signature
 from itertools import compress
 from typing import Any, ClassVar
 from weakref import ref
 
+from minitorch.aten.ops.factories import zeros_for
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.formula import zeros
-from minitorch.autograd.node import Gradients, Node, Sends, Wanted
-from minitorch.autograd.saved_variable import SavedVariable, freed_error
-from minitorch.autograd.variable import Variable
-from minitorch.autograd.variable_type import as_variable_ref, needs_history
-from minitorch.core.grad_mode import no_grad
+from minitorch.autograd.node import Edge, Gradients, Node
+from minitorch.autograd.python.grad_mode import no_grad
+from minitorch.autograd.saved_variable import SavedList, SavedVariable
+from minitorch.autograd.variable import Variable, as_variable_ref, needs_history
+from minitorch.autograd.view_meta import Restriction
 from minitorch.core.type_meta import Category
 
 
@@ -46,9 +46,10 @@ class FunctionCtx:
         node = None if self._node is None else self._node()
         if node is None:
             return tuple(self._to_save)
-        if node.saved is None:
-            raise freed_error(node)
-        return tuple(saved and saved.unpack(node) for saved in node.saved)
+        saved = node.saved.get("saved_tensors")
+        if not isinstance(saved, SavedList):
+            raise node.freed_error()
+        return tuple(saved.unpack(node))
 
     def mark_dirty(self, *tensors: Tensor) -> None:
         """Declare the inputs that ``forward`` wrote to. It must also return them."""
@@ -69,16 +70,17 @@ class FunctionBackward(Node):
     function: ClassVar[type[Function]]
 
     def __init__(self, ctx: FunctionCtx, arguments: Sequence[Any], outputs: Sequence[Any]) -> None:
-        self.ctx, ctx._node = ctx, ref(self)
-        self.saved: list[SavedVariable | None] | None = []
+        self.ctx = ctx
         self.is_tensor = [isinstance(argument, Variable) for argument in arguments]
-        links = [x._link_if_tracked() for x in arguments if isinstance(x, Variable)]
+        edges = [x.gradient_edge() for x in arguments if isinstance(x, Variable)]
         specs: Any = [x.spec if isinstance(x, Tensor) else None for x in outputs]
-        super().__init__(links, specs)
+        super().__init__(edges, specs)
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
+    def apply(self, grads: Gradients, unwanted: Container[int]) -> Gradients:
         if self.ctx._materialize_grads:
-            grads = [zeros(s) if s and grad is None else grad for grad, s in zip(grads, self.specs)]
+            grads = [
+                zeros_for(s) if s and grad is None else grad for grad, s in zip(grads, self.specs)
+            ]
         returned = self.function.backward(self.ctx, *grads)
         results = returned if isinstance(returned, tuple) else (returned,)
         count = len(self.is_tensor)
@@ -92,14 +94,7 @@ class FunctionBackward(Node):
                 raise RuntimeError(f"{self.name()} must return None for argument {position}")
             if result is not None and not isinstance(result, Variable):
                 raise RuntimeError(f"{self.name()} gave a {type(result).__name__} as a gradient")
-        return zip(self.links, compress(results, self.is_tensor))
-
-    def saved_variables(self) -> dict[str, SavedVariable]:
-        return {f"saved_tensors[{i}]": saved for i, saved in enumerate(self.saved or ()) if saved}
-
-    def release(self) -> None:
-        if self.saved:
-            self.saved = None
+        return list(compress(results, self.is_tensor))
 
 
 class Function:
@@ -160,7 +155,9 @@ class Function:
             if isinstance(output, Variable):
                 outputs[output_nr] = _attach(output, node, output_nr, ctx, inputs)
         if node is not None:
-            node.saved = [_save(tensor, node) for tensor in ctx._to_save]
+            if ctx._to_save:
+                node.saved["saved_tensors"] = SavedList(_save(x, node) for x in ctx._to_save)
+                ctx._node = ref(node)
             ctx._to_save = ctx._dirty = ctx._non_differentiable = ()
         return tuple(outputs) if isinstance(returned, tuple) else outputs[0]
 
@@ -192,19 +189,18 @@ def _attach(
         node = None
     if _among(output, ctx._dirty):
         if node is not None:
-            output._check_may_rebase()
-            output.rebase_history((node, output_nr))
+            output.check_may_rebase()
+            output.rebase_history(Edge(node, output_nr))
         return output
     owner = output if output._base is None else output._base
     if _among(owner, [*inputs, *(x._base for x in inputs)]) or owner.requires_grad:
         output = output.detach()  # the memory is another's, which must keep its own history
         if node is not None:
-            output._become_view_of(owner)
-            output._frozen = "was created inside a custom Function"
+            output.become_view_of(owner, Restriction.IN_CUSTOM_FUNCTION)
     else:
-        output._base = output._frozen = None
+        output.leave_base()
     if node is not None:
-        output._set_link((node, output_nr))
+        output.set_gradient_edge(Edge(node, output_nr))
     return output
 
 

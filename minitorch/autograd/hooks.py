@@ -13,7 +13,7 @@ from weakref import ref
 
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.accumulate_grad import accumulate
-from minitorch.autograd.node import Link
+from minitorch.autograd.node import Edge, Hook, Node
 
 if TYPE_CHECKING:
     from minitorch.autograd.variable import Variable
@@ -22,10 +22,8 @@ if TYPE_CHECKING:
 class GradientHook:
     """Calls a user's function with one of a Node's gradients."""
 
-    def __init__(self, hooks: list[Any], input_nr: int, function: Callable[[Tensor], Any]) -> None:
+    def __init__(self, input_nr: int, function: Callable[[Tensor], Any]) -> None:
         self._input_nr, self._function = input_nr, function
-        # Before any that retains the gradient, which must see what the others made of it.
-        insort(hooks, self, key=lambda hook: type(hook) is not GradientHook)
 
     def __call__(self, grads: list[Tensor | None]) -> None:
         grad = grads[self._input_nr]
@@ -56,32 +54,33 @@ class RemovableHandle:
         self.remove()
 
 
-def register(variable: Variable, function: Callable[[Tensor], Any]) -> RemovableHandle:
-    link = variable._link_if_tracked()
-    if link is None:
-        raise RuntimeError("cannot register a hook on a tensor that doesn't require gradient")
-    hooks = _hooks_at(link)
-    if variable.is_leaf:  # its accumulator comes and goes, so the leaf keeps the list
-        variable._leaf_hooks = hooks
-    return RemovableHandle(hooks, GradientHook(hooks, link[1], function))
+def register(node: Node, input_nr: int, function: Callable[[Tensor], Any]) -> RemovableHandle:
+    """Have a user's function called with one of the Node's gradients."""
+    hook: Hook = GradientHook(input_nr, function)
+    # Before any that retains the gradient, which must see what the others made of it.
+    hooks = _hooks_of(node)
+    insort(hooks, hook, key=lambda each: type(each) is not GradientHook)
+    return RemovableHandle(hooks, hook)
 
 
-def retain_grad(variable: Variable, link: Link) -> None:
-    """Have the gradient kept in ``grad``, for as long as ``link`` is the Variable's history."""
+def retain_grad(variable: Variable, edge: Edge) -> None:
+    """Have the gradient kept in ``grad``, for as long as ``edge`` is the Variable's history."""
+    node, input_nr = edge
+    if node is None:
+        return
     # Weak references, since the Node holds this hook and the Variable holds the Node.
-    variable_ref, node_ref, input_nr = ref(variable), ref(link[0]), link[1]
+    variable_ref, node_ref = ref(variable), ref(node)
 
     def keep(grads: list[Tensor | None]) -> None:
         owner, grad = variable_ref(), grads[input_nr]
         if owner is not None and grad is not None and owner.grad_fn_unsafe() is node_ref():
-            earlier, owner._grad = owner._grad, None  # unlike a leaf's, it is not added to in place
+            earlier, owner.grad = owner.grad, None  # unlike a leaf's, it is not added to in place
             accumulate(owner, grad if earlier is None else earlier + grad)
 
-    _hooks_at(link).append(keep)
+    _hooks_of(node).append(keep)
 
 
-def _hooks_at(link: Link) -> list[Any]:
-    node, _ = link
+def _hooks_of(node: Node) -> list[Hook]:
     if node.hooks is None:
         node.hooks = []
     return node.hooks

@@ -1,37 +1,38 @@
 """Node and Edge: the graph that a backward pass walks.
 
-A Node stands for one forward call. It takes the gradients of that call's outputs, and gives the
-gradients of its inputs. An Edge says where one of those goes. Edges point only backwards, from a
-result to its operands, so dropping the last result frees the graph.
+A Node stands for one forward call, run backwards. It takes the gradients of that call's outputs,
+and gives the gradients of its inputs. An Edge says where each of those goes next. Edges point only
+from a result to its operands, so dropping the last result frees the graph.
 
 Upstream: ``torch/csrc/autograd/function.h`` and ``edge.h``.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd import anomaly
+from minitorch.autograd.python import anomaly
 
 if TYPE_CHECKING:
-    from minitorch.autograd.saved_variable import SavedVariable
+    from minitorch.autograd.saved_variable import SavedList, SavedVariable
 
+#: None stands for a gradient that is all zeros, or that nobody needs.
 Gradients = Sequence[Tensor | None]
-#: An Edge that leads somewhere, as a bare pair. The graph holds these, as they are quick to make.
-Link = tuple["Node", int]
-Sends = Iterable[tuple[Link | None, Tensor | None]]
-#: The Nodes that a pass needs to reach, or None for all of them.
-Wanted = Container["Node"] | None
+#: A function that is shown a Node's gradients before the Node runs, and may replace them.
+Hook = Callable[[list[Tensor | None]], None]
 
 _sequence = count()
 
 
 class Edge(NamedTuple):
-    """One input of a Node. Output ``n`` of the forward call is input ``n`` of its Node."""
+    """Where a gradient goes: to one input of a Node.
+
+    Output ``n`` of the forward call is input ``n`` of its Node.
+    """
 
     function: Node | None = None
     input_nr: int = 0
@@ -40,44 +41,69 @@ class Edge(NamedTuple):
         return self.function is not None
 
 
+#: The Edge of a tensor that needs no gradient.
+NO_EDGE = Edge()
+
+
 class Node:
     """One step of a backward pass. ``variable.grad_fn`` is one of these."""
 
-    #: Called with the gradients before ``apply``, and may replace them.
-    hooks: list[Callable[[list[Tensor | None]], None]] | None = None
-    #: The user's lines that made the forward call, if anomaly detection was on.
-    origin: str | None = None
     #: Whether it can take a sparse gradient for a dense tensor.
     takes_sparse = False
+    #: Called with the gradients before ``apply``.
+    hooks: list[Hook] | None = None
+    #: The user's lines that made the forward call, if anomaly detection was on.
+    origin: str | None = None
 
-    def __init__(self, links: Sequence[Link | None], specs: Sequence[Spec]) -> None:
-        #: Where the gradient of each forward input goes. None for an input that needs none.
-        self.links = links
-        #: The forward outputs' Specs, which their gradients must match.
+    def __init__(self, next_edges: Sequence[Edge], specs: Sequence[Spec]) -> None:
+        #: For each input of the forward call, where its gradient goes.
+        self.next_edges = next_edges
+        #: For each output of the forward call, the Spec that its gradient must match.
         self.specs = specs
-        #: Later than that of every Node that this one leads to. The engine relies on it.
+        #: The tensors that ``apply`` will need, by name.
+        self.saved: dict[str, SavedVariable | SavedList] = {}
+        #: Nodes are numbered as they are made, so it is greater than that of any next Node.
         self.sequence_nr = next(_sequence)
         if anomaly.enabled:
             self.origin = anomaly.calling_lines()
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
-        """Pairs of a link and its gradient. Those that lead to no wanted Node may be left out."""
-        raise NotImplementedError
+    def apply(self, grads: Gradients, unwanted: Container[int]) -> Gradients:
+        """From a gradient for each of ``specs``, give one for each of ``next_edges``.
 
-    def saved_variables(self) -> dict[str, SavedVariable]:
-        """The tensors that ``apply`` will need, by name."""
-        return {}
+        None will do where the Edge is not valid, and at the positions in ``unwanted``.
+        """
+        raise NotImplementedError
 
     def release(self) -> None:
         """Let go of the saved tensors. A pass does this unless it retains the graph."""
+        self.saved.clear()
+
+    def freed_error(self) -> RuntimeError:
+        return RuntimeError(
+            "Trying to backward through the graph a second time, but the tensors that "
+            f"{self.name()} saved have been freed. Specify retain_graph=True in the first pass to "
+            "keep them."
+        )
+
+    # For those who look at the graph
 
     def name(self) -> str:
         return type(self).__name__
 
     @property
     def next_functions(self) -> tuple[Edge, ...]:
-        """An Edge for each tensor that the forward call took."""
-        return tuple(Edge(*link or ()) for link in self.links)
+        """Python's name for ``next_edges``."""
+        return tuple(self.next_edges)
+
+    def saved_variables(self) -> dict[str, SavedVariable]:
+        """``saved``, with each tensor of a list under a name of its own, such as ``indices[0]``."""
+        named: dict[str, SavedVariable] = {}
+        for name, saved in self.saved.items():
+            if isinstance(saved, list):
+                named |= {f"{name}[{i}]": item for i, item in enumerate(saved) if item}
+            else:
+                named[name] = saved
+        return named
 
     def __repr__(self) -> str:
         return f"<{self.name()} object at {id(self):#x}>"

@@ -23,7 +23,7 @@ def reduce(self: Variable) -> tuple[Any, ...]:
 
 
 def rebuild_variable(cls: type[Variable], data: Tensor, requires_grad: bool) -> Variable:
-    from minitorch.autograd.variable_type import make_variable  # which imports Variable
+    from minitorch.autograd.factories import make_variable  # which imports Variable
 
     return make_variable(data).as_subclass(cls).requires_grad_(requires_grad)
 
@@ -33,13 +33,10 @@ def deep_copy(self: Variable, memo: dict[int, Any]) -> Variable:
         raise RuntimeError("only a leaf can be deep-copied, not its history. Call detach() first.")
     copy = rebuild_variable(type(self), deepcopy(self.tensor_data(), memo), self.requires_grad)
     memo[id(self)] = copy
-    copy._grad = deepcopy(self._grad, memo)
+    copy._meta().grad = deepcopy(self.grad, memo)
     vars(copy).update(deepcopy(_user_attributes(self), memo))
     return copy
 
 
 def _user_attributes(variable: Variable) -> dict[str, Any]:
-    from minitorch.autograd.variable import Variable
-
-    ours = ("spec", "data_handle", *dir(Variable))
-    return {name: value for name, value in vars(variable).items() if name not in ours}
+    return {name: value for name, value in vars(variable).items() if name != "autograd_meta"}

@@ -1,20 +1,19 @@
-"""Keeping the histories of a view and its base in step, when either is written to.
+"""Window and CopySlices: the gradient of a write to a part of a tensor.
 
-After a write to the base, a view's history is made again by ``replay``. After a write to a view,
-the base's history is a CopySlices.
+After ``base[1:].mul_(w)``, the base's new values come from two places: inside the window from the
+multiplication, and outside it from the old base. So its gradient is cut in two in the same way.
 
-Upstream: ``DifferentiableViewMeta`` in ``variable.cpp``, and ``functions/tensor.cpp``.
+Upstream: ``CopySlices`` in ``torch/csrc/autograd/functions/tensor.cpp``.
 """
 
 from __future__ import annotations
 
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from minitorch.aten.factories import empty
-from minitorch.aten.ops.view_rules import as_real
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.node import Gradients, Link, Node, Sends, Wanted
+from minitorch.autograd.node import Edge, Gradients, Node
 
 
 class Window(NamedTuple):
@@ -26,32 +25,39 @@ class Window(NamedTuple):
 
     @staticmethod
     def between(base: Tensor, view: Tensor) -> Window:
-        start, view_start = (x._offset * x.spec.dtype.itemsize for x in (base, view))
-        return Window(view.spec, view_start - start)
+        base_start, view_start = (x.storage_offset() * x.element_size() for x in (base, view))
+        return Window(view.spec, view_start - base_start)
 
     def replay(self, base: Tensor) -> Tensor:
-        """The same view of a tensor that has the base's strides."""
-        spec = self.spec
-        if spec.dtype is not base.dtype:
-            if base.is_complex():
-                return self.replay(base.view_as_real())
-            return Window(as_real(spec), self.distance).replay(base).view_as_complex()
-        offset = base._offset + self.distance // spec.dtype.itemsize
-        return base.as_strided(spec.sizes, spec.geometry.strides, offset)
+        """The same view of any tensor that has the base's strides."""
+        sizes, strides, dtype = self.spec.sizes, self.spec.geometry.strides, self.spec.dtype
+        if base.dtype is dtype:
+            return self._cut(base, sizes, strides)
+        # The two differ in dtype only if one reads as complex what the other reads as pairs.
+        if base.is_complex():
+            return self._cut(base.view_as_real(), sizes, strides)
+        pairs = self._cut(base, (*sizes, 2), (*(2 * stride for stride in strides), 1))
+        return pairs.view_as_complex()
+
+    def _cut(self, base: Tensor, sizes: Sequence[int], strides: Sequence[int]) -> Tensor:
+        offset = base.storage_offset() + self.distance // base.element_size()
+        return base.as_strided(sizes, strides, offset)
 
 
 class CopySlices(Node):
     """The gradient inside the window goes to what was written, and the rest to the old base."""
 
-    def __init__(self, base: Tensor, old: Link | None, window: Window, written: Link) -> None:
-        super().__init__((old, written), (base.spec,))
+    def __init__(self, base: Spec, window: Window, old: Edge, written: Edge) -> None:
+        super().__init__([old, written], [base])
         self.window = window
 
-    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
-        outside = empty(self.specs[0])
+    def apply(self, grads: Gradients, unwanted: Container[int]) -> Gradients:
+        (grad,), (base,) = grads, self.specs
+        assert grad is not None  # a Node runs only once it has been sent something
+        # The window is in terms of the base's strides, so give the gradient those strides.
+        outside = base.dispatch_type().empty(base)
         window = self.window.replay(outside)
-        assert grads[0] is not None
-        outside.copy_(grads[0])  # which refuses a base whose elements share memory
+        outside.copy_(grad)
         inside = window.clone()
         window.zero_()
-        return zip(self.links, (outside, inside))
+        return [outside, inside]

@@ -10,14 +10,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.op import Op, UnsupportedError
+from minitorch.aten.errors import UnsupportedError
+from minitorch.aten.op import Op
 from minitorch.aten.ops import sparse
 from minitorch.aten.ops.elementwise import binary, unary
 from minitorch.aten.ops.indexing import put_, take
 from minitorch.aten.ops.rearranging import cat
-from minitorch.aten.ops.sparse import Coo, assemble, parts, untracked
+from minitorch.aten.ops.sparse import Coo, assemble, parts
 from minitorch.aten.spec import Spec
-from minitorch.aten.tensor_impl import make_tensor
+from minitorch.aten.tensor_impl import TensorImpl, make_tensor
 from minitorch.aten.type import Type, get_type
 from minitorch.core.device import Device
 from minitorch.core.geometry import Ints
@@ -52,14 +53,12 @@ class SparseType(Type):
             raise self._missing("filling with anything but zero")
         return self.empty(spec)
 
-    def alias(self, input: Tensor, spec: Spec) -> Tensor:
+    def alias(self, input: TensorImpl, spec: Spec) -> Tensor:
         """The parts are Variables if the whole is."""
         if spec.type is input.spec.type:
             return make_tensor(spec, input.data_handle)
         coo, dense = parts(input), spec.type.to_backend(self.backend().to_dense())
-        indices, values = (
-            dense.alias(x, x.spec.with_type(dense)) for x in (coo.indices, coo.values)
-        )
+        indices, values = coo.indices.shallow_copy(dense), coo.values.shallow_copy(dense)
         return make_tensor(spec, Coo(indices, values, coo.coalesced))
 
     def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: Any) -> Tensor:
@@ -69,7 +68,7 @@ class SparseType(Type):
             raise self._missing(f"this {op.name}")
         values = coo.values.permute(0, *(dim - cut + 1 for dim in how[cut:]))
         coalesced = coo.coalesced and how[:cut] == tuple(range(cut))
-        return assemble(spec, coo.indices[list(how[:cut])], untracked(values), coalesced)
+        return assemble(spec, coo.indices[list(how[:cut])], values.shallow_copy(), coalesced)
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         # Convert the sum of repeated values, not each of them.
@@ -80,7 +79,7 @@ class SparseType(Type):
 
     def copy_(self, target: Tensor, source: Tensor) -> None:
         if target.is_sparse and source.is_sparse and source.shape == target.shape:
-            copy = untracked(source).to(target.device, target.dtype, copy=True)
+            copy = source.shallow_copy().to(target.device, target.dtype, copy=True)
         elif target.is_sparse and not source.dim() and not source.to_dense():
             copy = self.empty(target.spec)
         else:
@@ -94,7 +93,7 @@ class SparseType(Type):
         return assemble(spec, coo.indices.clone(), unary(op, coo.values), coalesced=True)
 
     def binary(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
-        input, other = untracked(input), untracked(other)
+        input, other = input.shallow_copy(), other.shallow_copy()
         if op.name in ("add", "sub") and input.shape == other.shape:
             other = -other if op.name == "sub" else other
             if input.is_sparse and other.is_sparse:
@@ -120,7 +119,7 @@ class SparseType(Type):
 
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
         if op.name in ("add", "sub") and not target.is_sparse and target.shape == other.shape:
-            _add_to(untracked(target), -untracked(other) if op.name == "sub" else other)
+            _add_to(target.shallow_copy(), -other.shallow_copy() if op.name == "sub" else other)
         else:
             super().binary_(op, target, other)
 
@@ -131,7 +130,7 @@ class SparseType(Type):
 
     def matmul(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
         """Each value scales one row of the dense matrix, and adds it to one row of the result."""
-        input, other = untracked(input), untracked(other)
+        input, other = input.shallow_copy(), other.shallow_copy()
         if not input.is_sparse:
             return (other.t() @ input.t()).t().contiguous()
         if other.is_sparse or input.sparse_dim() != 2 or len(spec.sizes) != 2:
@@ -142,7 +141,7 @@ class SparseType(Type):
 
 
 def _coalesced(input: Tensor) -> Tensor:
-    return untracked(input).coalesce()
+    return input.shallow_copy().coalesce()
 
 
 def _joined(input: Tensor, other: Tensor) -> Tensor:

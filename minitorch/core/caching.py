@@ -1,31 +1,75 @@
-"""Memory for pure decisions.
+"""Two ways to remember: one for speed, and one for identity.
 
 Broadcasting, promotion and stride arithmetic cost microseconds in Python, and a program asks the
-same few questions again and again. Upstream recomputes them, because in C++ they are cheap.
+same few questions again and again. So the functions that answer them are ``@cached``. That is only
+an optimisation: with no cache at all, every result is the same.
+
+Upstream has no counterpart. In C++ the questions are cheap, so it asks them on every call.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, TypeVar, cast
+import os
+from collections import UserDict
+from collections.abc import Callable, Hashable
+from functools import lru_cache, wraps
+from threading import RLock
+from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
-F = TypeVar("F", bound=Callable[..., Any])
+P = ParamSpec("P")
+K = TypeVar("K")
+R = TypeVar("R")
 
-_CLEARERS: list[Callable[[], None]] = []
+#: How many results each function keeps. To test that none depends on this, set it to 0 or 1.
+CACHE_SIZE = int(os.environ.get("MINITORCH_CACHE_SIZE", 1024))
 
-
-def cached(function: F, typed: bool = False) -> F:
-    """Remember a pure function's recent results. The bound keeps changing shapes from leaking."""
-    remembering = lru_cache(maxsize=1024, typed=typed)(function)
-    _CLEARERS.append(remembering.cache_clear)
-    return cast(F, remembering)
+_clearers: list[Callable[[], None]] = []
 
 
-def cached_by_type(function: F) -> F:
-    """For one that checks a user's argument. To a plain cache, 1, 1.0 and True are one key."""
+def cached(function: Callable[P, R], typed: bool = False) -> Callable[P, R]:
+    """Remember a pure function's recent results."""
+    remembering = lru_cache(CACHE_SIZE, typed)(function)
+    _clearers.append(remembering.cache_clear)
+    call: Callable[..., R] = remembering
+    return call
+
+
+def cached_by_type(function: Callable[P, R]) -> Callable[P, R]:
+    """``cached``, for a function that must tell 1 from 1.0 and True, although they are equal."""
     return cached(function, typed=True)
 
 
 def forget_decisions() -> None:
-    """Empty every cache, after a change to a setting that decisions depend on."""
-    for clear in _CLEARERS:
+    """Empty every cache. Call it after changing a setting that a cached function reads."""
+    for clear in _clearers:
         clear()
+
+
+class Table(UserDict[K, R]):
+    """A dictionary that cached functions read and users may change. A change empties the caches."""
+
+    def __setitem__(self, key: K, value: R) -> None:
+        super().__setitem__(key, value)
+        forget_decisions()
+
+    def __delitem__(self, key: K) -> None:
+        super().__delitem__(key)
+        forget_decisions()
+
+
+def interned(make: Callable[P, R]) -> Callable[P, R]:
+    """Give the same object for equal arguments, for as long as anything holds that object.
+
+    So ``is`` compares two such objects. A cache could not promise that, since it forgets.
+    """
+    alive: WeakValueDictionary[Hashable, R] = WeakValueDictionary()
+    lock = RLock()
+
+    @wraps(make)
+    def find_or_make(*key: P.args, **never_given: P.kwargs) -> R:
+        with lock:
+            found = alive.get(key)
+            if found is None:
+                found = alive[key] = make(*key, **never_given)
+            return found
+
+    return find_or_make

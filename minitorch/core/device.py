@@ -31,6 +31,8 @@ class Device:
     """A DeviceType and an optional index: ``Device("cuda:1")`` or ``Device("cuda", 1)``.
 
     With no index it means "the current device of that type", so ``cuda`` differs from ``cuda:0``.
+    A string is read by Python's rules, and a DeviceType by those of C++. They differ twice: in C++
+    an index of -1 means no index, and the CPU's index can only be 0.
     """
 
     __slots__ = ("_index", "_type")
@@ -38,11 +40,9 @@ class Device:
     _index: int | None
 
     def __init__(self, type: DeviceLike, index: int | None = None) -> None:
-        if isinstance(type, DeviceType):
-            index = None if index == -1 else index  # how C++ spells "no index"
-            if type is DeviceType.CPU and index:
-                raise RuntimeError(f"CPU device index must be -1 or zero, got {index}")
         self._type, self._index = _parse(type)
+        if isinstance(type, DeviceType):
+            index = _cpp_index(type, index)
         if index is not None:
             if self._index is not None:
                 raise RuntimeError(f"{type!r} already has an index, so do not also pass {index}")
@@ -91,10 +91,16 @@ class Device:
 DeviceLike = Device | str | int
 
 
+def _cpp_index(type: DeviceType, index: int | None) -> int | None:
+    if type is DeviceType.CPU and index not in (None, -1, 0):
+        raise RuntimeError(f"CPU device index must be -1 or zero, got {index}")
+    return None if index == -1 else index
+
+
 def _parse(device: object) -> tuple[DeviceType, int | None]:
     if isinstance(device, Device):
         return device.type, device.index
-    if type(device) is int:
+    if type(device) is int:  # in PyTorch a bare number names a GPU
         return DeviceType.CUDA, device
     if not isinstance(device, str):
         raise TypeError(

@@ -3,7 +3,7 @@
 Element ``(i, j)`` lives at ``offset + i * strides[0] + j * strides[1]``, counted in elements. The
 offset stays with the tensor, so that all the rows of a matrix share one Geometry.
 
-Upstream: ``ATen/TensorGeometry.h``, ``ExpandUtils.h`` and ``TensorIterator``'s choice of strides.
+Upstream: ``ATen/TensorGeometry.h`` and ``ExpandUtils.h``.
 """
 
 from __future__ import annotations
@@ -12,10 +12,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from math import prod
 from numbers import Integral
-from operator import index as as_index
-from typing import Any, SupportsIndex
+from typing import SupportsIndex, overload
 
-from minitorch.core.caching import cached
+from minitorch.core.caching import cached, interned
 
 MAX_DIMS = 64
 Ints = tuple[int, ...]
@@ -27,11 +26,16 @@ class Size(Ints):
     def numel(self) -> int:
         return prod(self)
 
-    def __getitem__(self, key: Any) -> Any:
-        item = tuple.__getitem__(self, key)
-        return Size(item) if type(key) is slice else item
+    @overload
+    def __getitem__(self, key: SupportsIndex) -> int: ...
+    @overload
+    def __getitem__(self, key: slice) -> Size: ...
+    def __getitem__(self, key: SupportsIndex | slice) -> int | Size:
+        if isinstance(key, slice):
+            return Size(tuple.__getitem__(self, key))
+        return tuple.__getitem__(self, key)
 
-    def __add__(self, other: tuple[Any, ...]) -> Size:
+    def __add__(self, other: Ints) -> Size:  # type: ignore[override]
         return Size(super().__add__(other))
 
     def __mul__(self, times: SupportsIndex) -> Size:
@@ -42,10 +46,7 @@ class Size(Ints):
 
 
 class Geometry:
-    """Sizes and strides, and what follows from them. Make one with ``strided`` or ``contiguous``.
-
-    They are interned, so a Geometry is hashed by identity and is a cheap cache key.
-    """
+    """Sizes and strides, and what follows from them. Get one from ``strided`` or ``contiguous``."""
 
     def __init__(self, sizes: Ints, strides: Ints) -> None:
         if len(sizes) > MAX_DIMS:
@@ -59,7 +60,7 @@ class Geometry:
         # A dimension of size 1 never takes a step, so its stride means nothing.
         steps = [(stride, size) for size, stride in zip(sizes, strides) if size > 1]
         #: The storage cells from the first element to the last.
-        self.span = self.numel and 1 + sum(stride * (size - 1) for stride, size in steps)
+        self.span = 1 + sum(stride * (size - 1) for stride, size in steps) if self.numel else 0
         #: Whether it fills its span in row-major order.
         self.is_contiguous = not self.numel or _tiles(steps[::-1])
         #: Whether it fills its span in some order of the dimensions, as a transpose does.
@@ -72,7 +73,7 @@ class Geometry:
 
 
 def _tiles(steps: list[tuple[int, int]]) -> bool:
-    """Whether each step is just as long as all the steps before it together."""
+    """Whether these dimensions, innermost first, leave no gap and use no cell twice."""
     covered = 1
     for stride, size in steps:
         if stride != covered:
@@ -81,18 +82,20 @@ def _tiles(steps: list[tuple[int, int]]) -> bool:
     return True
 
 
-@cached
+@interned
 def strided(sizes: Ints, strides: Ints) -> Geometry:
+    """The one Geometry that has these sizes and strides."""
     return Geometry(sizes, strides)
 
 
 @cached
 def contiguous(sizes: Ints) -> Geometry:
     """Row-major: the last dimension takes the shortest step."""
-    return _packed(sizes, range(len(sizes))[::-1])
+    return packed(sizes, range(len(sizes))[::-1])
 
 
-def _packed(sizes: Ints, innermost_first: Sequence[int]) -> Geometry:
+def packed(sizes: Ints, innermost_first: Sequence[int]) -> Geometry:
+    """No gaps, with the dimensions in this order in memory."""
     strides, step = [0] * len(sizes), 1
     for dim in innermost_first:
         strides[dim] = step
@@ -100,46 +103,17 @@ def _packed(sizes: Ints, innermost_first: Sequence[int]) -> Geometry:
     return strided(sizes, tuple(strides))
 
 
-def dense_like(sizes: Ints, *operands: Geometry) -> Geometry:
-    """A result's geometry: no gaps, and its dimensions in the same order as the operands'."""
-    if all(operand.is_contiguous for operand in operands):
-        return contiguous(sizes)
-    all_strides = [broadcast_strides(operand, sizes) for operand in operands]
-    order = list(range(len(sizes))[::-1])
-    for start in range(1, len(order)):  # an insertion sort, since some pairs have no order
-        moving = start
-        for place in reversed(range(start)):
-            vote = _vote(order[place], order[moving], sizes, all_strides)
-            if vote < 0:
-                break
-            if vote > 0:
-                order[place], order[moving], moving = order[moving], order[place], place
-    return _packed(sizes, order)
-
-
-def _vote(inner: int, outer: int, sizes: Ints, all_strides: list[Ints]) -> int:
-    """1 to swap two dimensions, -1 to keep them, or 0. The first operand that can tell decides."""
-    for strides in all_strides:
-        if not strides[inner] or not strides[outer]:
-            continue  # it is stretched along one of them
-        if strides[inner] != strides[outer]:
-            return 1 if strides[inner] > strides[outer] else -1
-        if sizes[inner] > sizes[outer]:
-            return 1
-    return 0
-
-
 def broadcast_sizes(*shapes: Ints) -> Ints:
     """Align the shapes at their last dimension, and stretch each size of 1."""
     result = []
     for from_end, sizes in enumerate(zip_longest(*map(reversed, shapes), fillvalue=1), start=1):
-        first, *others = [size for size in dict.fromkeys(sizes) if size != 1] or [1]
-        if others:
+        size = next((size for size in sizes if size != 1), 1)
+        if clashing := [other for other in sizes if other not in (1, size)]:
             raise RuntimeError(
-                f"The size of tensor a ({first}) must match the size of tensor b ({others[0]}) "
+                f"The size of tensor a ({size}) must match the size of tensor b ({clashing[0]}) "
                 f"at non-singleton dimension {max(map(len, shapes)) - from_end}"
             )
-        result.append(first)
+        result.append(size)
     return tuple(reversed(result))
 
 
@@ -150,7 +124,9 @@ def broadcast_strides(geometry: Geometry, sizes: Ints) -> Ints:
     return (0,) * new + tuple(stride if old == size else 0 for old, stride, size in kept)
 
 
+@cached
 def broadcasts_to(sizes: Ints, target: Ints) -> bool:
+    """Whether ``sizes`` can be stretched to ``target``, with no change to the target."""
     pairs = zip(reversed(sizes), reversed(target))
     return len(sizes) <= len(target) and all(size in (1, wanted) for size, wanted in pairs)
 
@@ -173,15 +149,3 @@ def wrap_dims(dims: int | Sequence[int], ndim: int) -> Ints:
     if len(set(wrapped)) < len(wrapped):
         raise RuntimeError(f"a dimension appears more than once in {dims}")
     return wrapped
-
-
-def int_tuple(arguments: tuple[Any, ...]) -> Ints:
-    """Read ``f(2, 3)`` and ``f((2, 3))`` alike."""
-    for argument in arguments:
-        if type(argument) is not int:
-            break
-    else:
-        return arguments  # plain ints already, which is the usual case
-    if len(arguments) == 1 and isinstance(argument, (tuple, list)):
-        return tuple(map(as_index, argument))
-    return tuple(map(as_index, arguments))

@@ -1,21 +1,15 @@
 """Grad mode: whether operators record history. Each thread has its own.
 
-Upstream: ``c10/core/GradMode.h`` and ``torch/autograd/grad_mode.py``.
+Users set it with ``no_grad`` and its kin. The library sets it with AutoGradMode.
+
+Upstream: ``c10/core/GradMode.h``.
 """
 
 import threading
-from collections.abc import Callable, Generator
-from functools import wraps
-from inspect import isgeneratorfunction
-from typing import Any, Self, TypeVar, cast, overload
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _GradMode(threading.local):
-    def __init__(self) -> None:
-        self.enabled = True
-        self.outer: list[bool] = []  # what each open `with` block must restore
+    enabled = True
 
 
 grad_mode = _GradMode()
@@ -26,84 +20,14 @@ def is_grad_enabled() -> bool:
     return grad_mode.enabled
 
 
-class _Guard:
-    """Sets the mode for a ``with`` block, or for each call of a decorated function."""
+class AutoGradMode:
+    """Sets the mode for one ``with`` block."""
 
-    mode: bool
-
-    @overload
-    def __new__(cls, function: F) -> F: ...  # type: ignore[misc]
-    @overload
-    def __new__(cls, function: bool = ...) -> Self: ...
-    def __new__(cls, function: Any = None, **mode: bool) -> Any:
-        guard = super().__new__(cls)
-        return guard(function) if callable(function) else guard  # `@no_grad`, with no brackets
+    def __init__(self, enabled: bool) -> None:
+        self.enabled = enabled
 
     def __enter__(self) -> None:
-        grad_mode.outer.append(grad_mode.enabled)
-        grad_mode.enabled = self.mode
+        self.before, grad_mode.enabled = grad_mode.enabled, self.enabled
 
     def __exit__(self, *exception: object) -> None:
-        grad_mode.enabled = grad_mode.outer.pop()
-
-    def __call__(self, function: F) -> F:
-        def call(*args: Any, **kwargs: Any) -> Any:
-            with self:
-                return function(*args, **kwargs)
-
-        def generate(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
-            generator = function(*args, **kwargs)
-            resume, received = generator.send, None
-            while True:
-                try:
-                    with self:  # only while it runs: the caller keeps its own mode
-                        item = resume(received)
-                except StopIteration as stop:
-                    return stop.value
-                try:
-                    resume, received = generator.send, (yield item)
-                except BaseException as error:
-                    resume, received = generator.throw, error
-
-        return cast(F, wraps(function)(generate if isgeneratorfunction(function) else call))
-
-
-class no_grad(_Guard):
-    """Record no history inside this block or function."""
-
-    mode = False
-
-
-class enable_grad(_Guard):
-    """Record history inside this block or function, even within ``no_grad``."""
-
-    mode = True
-
-
-class inference_mode(_Guard):
-    """The same as ``no_grad`` here. Upstream also skips version counters."""
-
-    def __init__(self, mode: bool = True) -> None:
-        self.mode = not mode
-
-
-class set_grad_enabled(_Guard):
-    """Set the mode now. Used as a block or a decorator, it sets it only there."""
-
-    def __init__(self, mode: bool) -> None:
-        if not isinstance(mode, bool):
-            raise TypeError(f"set_grad_enabled() takes a bool, not {type(mode).__name__}")
-        self.mode, self._before = mode, [grad_mode.enabled]
-        grad_mode.enabled = mode
-
-    def _undo_call(self) -> None:
-        if self._before:
-            grad_mode.enabled = self._before.pop()
-
-    def __enter__(self) -> None:
-        self._undo_call()
-        super().__enter__()
-
-    def __call__(self, function: F) -> F:
-        self._undo_call()
-        return super().__call__(function)
+        grad_mode.enabled = self.before

@@ -1,7 +1,8 @@
 """NumPy without its warnings. In PyTorch ``1 / 0`` is infinity, and nothing is printed.
 
-NumPy keeps its settings in a context variable, so a call that runs in another context leaves the
-user's own settings alone. That costs a tenth of what ``with np.errstate(...)`` does.
+``quiet().run(f, x)`` is ``f(x)`` with those warnings off. NumPy keeps its settings in a context
+variable, so a call that runs in another context leaves the user's own settings alone. This is an
+optimisation: ``with np.errstate(...)`` does the same, and costs ten times as much.
 """
 
 from contextvars import Context
@@ -11,5 +12,5 @@ import numpy as np
 _QUIET = Context()
 _QUIET.run(np.seterr, all="ignore")
 
-#: Use as ``quiet().run(function, *arguments)``. It is a copy, as no two threads may share one.
+#: Each call gets a copy of the context, because two threads cannot run in one.
 quiet = _QUIET.copy

@@ -3,10 +3,12 @@
 In C++, to name one is a compile error. Here it is an AttributeError that says what to write.
 """
 
-from typing import Any, NoReturn
+from typing import NoReturn
 
 
-class _Removed:
+class removed:
+    """A class attribute that is not there. ``instead`` is the advice that its error gives."""
+
     def __init__(self, instead: str) -> None:
         self.instead = instead
 
@@ -16,8 +18,3 @@ class _Removed:
     def __get__(self, instance: object, owner: type) -> NoReturn:
         message = f"{owner.__name__} has no {self.name}: {self.instead}"
         raise AttributeError(message, name=self.name)
-
-
-def removed(instead: str) -> Any:
-    """A class attribute that is not there, with advice."""
-    return _Removed(instead)

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -32,23 +32,12 @@ class Category(IntEnum):
 class TypeMeta:
     """An element type. There is one object for each, so ``is`` compares them."""
 
-    __slots__ = (
-        "_scalar_type",
-        "category",
-        "is_complex",
-        "is_floating_point",
-        "is_inexact",
-        "itemsize",
-        "name",
-        "numpy",
-    )
-
     def __init__(
-        self, numpy: DTypeLike, scalar_type: ScalarType | None, category: Category
+        self, numpy: DTypeLike, scalar_type: ScalarType | None, category: Category, name: str = ""
     ) -> None:
-        self.numpy: np.dtype[Any] = np.dtype(numpy)
-        self.name = "undefined" if scalar_type is ScalarType.Undefined else str(self.numpy)
-        self.itemsize = self.numpy.itemsize
+        self._numpy = np.dtype(numpy)
+        self.name = name or str(self._numpy)
+        self.itemsize = self._numpy.itemsize
         self.category = category
         self.is_floating_point = category is Category.FLOATING
         self.is_complex = category is Category.COMPLEX
@@ -68,6 +57,16 @@ class TypeMeta:
             raise TypeError(f"an element must be plain, native bytes of fixed size, not {numpy!r}")
         return _known(numpy) or _BY_NUMPY.setdefault(numpy, TypeMeta(numpy, None, Category.NONE))
 
+    @cached_property
+    def numpy(self) -> np.dtype:
+        """The matching NumPy dtype."""
+        if self is not bfloat16:
+            return self._numpy
+        import ml_dtypes  # NumPy has no bfloat16 of its own, and this package is slow to import
+
+        numpy: np.dtype = np.dtype(ml_dtypes.bfloat16)
+        return numpy
+
     @property
     def is_signed(self) -> bool:
         return self.numpy.kind not in "bu"
@@ -79,9 +78,10 @@ class TypeMeta:
         return complex128 if self.to_real() is float64 else complex64
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (other is self._scalar_type and other is not None)
+        return other is self or (other is not None and other is self._scalar_type)
 
     def __hash__(self) -> int:
+        """The same as its ScalarType's, since equal objects must hash alike."""
         return id(self) if self._scalar_type is None else self._scalar_type
 
     def __int__(self) -> NoReturn:
@@ -92,22 +92,6 @@ class TypeMeta:
 
     def __reduce__(self) -> tuple[object, ...]:
         return TypeMeta.make, (self.numpy,)
-
-
-class _BFloat16(TypeMeta):
-    """NumPy gets this type from a package that is slow to import, so that waits for a need."""
-
-    def __init__(self) -> None:
-        super().__init__("V2", ScalarType.BFloat16, Category.FLOATING)
-        self.name = "bfloat16"
-        del self.numpy  # which uncovers the property below
-
-    @cached_property
-    def numpy(self) -> np.dtype[Any]:  # type: ignore[override]
-        import ml_dtypes
-
-        numpy: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
-        return numpy
 
 
 uint8 = TypeMeta(np.uint8, ScalarType.Byte, Category.INTEGER)
@@ -121,8 +105,8 @@ float64 = TypeMeta(np.float64, ScalarType.Double, Category.FLOATING)
 complex64 = TypeMeta(np.complex64, ScalarType.ComplexFloat, Category.COMPLEX)
 complex128 = TypeMeta(np.complex128, ScalarType.ComplexDouble, Category.COMPLEX)
 bool_ = TypeMeta(np.bool_, ScalarType.Bool, Category.BOOL)
-bfloat16 = _BFloat16()
-undefined = TypeMeta("V0", ScalarType.Undefined, Category.NONE)
+bfloat16 = TypeMeta("V2", ScalarType.BFloat16, Category.FLOATING, "bfloat16")
+undefined = TypeMeta("V0", ScalarType.Undefined, Category.NONE, "undefined")
 
 #: Every TypeMeta above, found among this module's variables.
 _BY_SCALAR_TYPE = {
@@ -153,11 +137,11 @@ def scalar_type_to_type_meta(scalar_type: ScalarType) -> TypeMeta:
     return _BY_SCALAR_TYPE[check_scalar_type(scalar_type)]
 
 
-def _known(numpy: np.dtype[Any]) -> TypeMeta | None:
+def _known(numpy: np.dtype) -> TypeMeta | None:
     return _BY_NUMPY.get(numpy) or (bfloat16 if numpy.name == "bfloat16" else None)
 
 
-def numpy_to_type_meta(numpy: np.dtype[Any]) -> TypeMeta:
+def numpy_to_type_meta(numpy: np.dtype) -> TypeMeta:
     """The known TypeMeta of an array's dtype. Unlike ``TypeMeta.make`` it adds nothing."""
     meta = _known(numpy)
     if meta is None:

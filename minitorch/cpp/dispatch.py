@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from minitorch.aten.op import UnsupportedError
+from minitorch.aten.errors import UnsupportedError
 from minitorch.core.deprecated_type_properties import DeprecatedTypeProperties
 from minitorch.core.scalar_type import ScalarType
 from minitorch.core.type_meta import scalar_type_to_type_meta

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minitorch.aten import factories
-from minitorch.aten.ops import sparse
+from minitorch.aten.ops import factories, sparse
+from minitorch.aten.python.arguments import int_tuple
 from minitorch.aten.tensor import Tensor
 from minitorch.aten.type import Type
-from minitorch.core.geometry import int_tuple
 from minitorch.core.layout import Layout
 from minitorch.core.promotion import Number
 from minitorch.core.scalar_type import ScalarType

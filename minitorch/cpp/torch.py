@@ -16,12 +16,12 @@ from minitorch.autograd import (
     VariableVersion as VariableVersion,
     as_variable_ref as as_variable_ref,
     grad as grad,
-    gradcheck as gradcheck,
     gradgradcheck as gradgradcheck,
     make_variable as make_variable,
     make_variable_view as make_variable_view,
     no_grad as no_grad,
 )
+from minitorch.autograd import gradcheck as gradcheck
 from minitorch.autograd.variable_type import variable_type as _variable_type
 from minitorch.cpp.factories import Factories as _Factories
 from minitorch.nn.functional import ctc_loss as ctc_loss

@@ -11,6 +11,7 @@ from typing import Self
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd import Node, passes
 from minitorch.autograd.accumulate_grad import AccumulateGrad
+from minitorch.autograd.engine import GraphTask
 from minitorch.explain import tables
 from minitorch.explain.diagrams import Box, as_svg
 from minitorch.explain.graphs import Graph
@@ -67,7 +68,7 @@ class Steps:
 
     def __init__(self, output: Tensor, gradient: Tensor | None, named: dict[str, Tensor]) -> None:
         self._graph = Graph(output, named)
-        self._task = passes.start(output, gradient)
+        self._task = GraphTask(passes.seeds_of(output, gradient), False, False)
         self._last = Step(self._graph, None, [], self._waiting())
 
     def _waiting(self) -> dict[Node, Gradients]:

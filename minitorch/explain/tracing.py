@@ -1,7 +1,7 @@
 """``trace``: watch calls go down through the layers.
 
-A Tracer is one more layer, like VariableType. While a trace is open, one stands at the ``front``
-of every Type. Afterwards none does, so tracing costs nothing when it is off.
+A Tracer is one more layer, like VariableType. While a trace is open, one stands above autograd and
+another below it. Afterwards none does, so tracing costs nothing when it is off.
 
 Upstream: ``TorchDispatchMode``, and the ``TORCH_SHOW_DISPATCH_TRACE`` switch of a debug build.
 """
@@ -12,23 +12,24 @@ import inspect
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from minitorch.aten.dispatch import use_layer
+from minitorch.aten.layer import Layer
 from minitorch.aten.op import Op
+from minitorch.aten.python.fallback import Fallback
 from minitorch.aten.tensor import Tensor
-from minitorch.aten.type import Type, get_type
-from minitorch.autograd import Node, Variable
-from minitorch.autograd.variable_type import variable_type
-from minitorch.backends.cpu import pointwise
+from minitorch.aten.type import Type
+from minitorch.autograd import Node, Variable, VariableType
+from minitorch.backends.cpu import choose, pointwise
 from minitorch.backends.cpu.type import CPUType
 from minitorch.backends.cuda.driver import Dim3
 from minitorch.backends.cuda.runtime import launch_observers
-from minitorch.core.backend import Backend
 from minitorch.explain import tables
 from minitorch.explain.tables import Cell, Row
 
@@ -83,44 +84,30 @@ class Trace:
 def trace() -> Iterator[Trace]:
     """Record this thread's calls, from each operator down to its kernel, with file and line."""
     recorder = _Recorder()
-    with ExitStack() as undo:
-        for served in _every_type():
-            tracer = served.front = Tracer(served, served.front, recorder)
-            undo.callback(_remove, served, tracer)
+
+    def above(inner: Type) -> Type:
+        return Tracer(inner, recorder) if inner.is_variable() else inner
+
+    with use_layer(above), use_layer(partial(Tracer, recorder=recorder), below_autograd=True):
         launch_observers.append(recorder.launched)
-        undo.callback(launch_observers.remove, recorder.launched)
-        undo.callback(recorder.open.clear)
-        yield recorder.trace
+        try:
+            yield recorder.trace
+        finally:
+            launch_observers.remove(recorder.launched)
+            recorder.open.clear()
 
 
-class Tracer(Type):
-    """A layer that notes each primitive, and passes it on to ``_behind``."""
+class Tracer(Fallback):
+    """A layer that notes each primitive, under the name of the VariableType or backend below."""
 
-    def __init__(self, served: Type, behind: Type, recorder: _Recorder) -> None:
-        self._served, self._behind, self._recorder = served, behind, recorder
+    def __init__(self, inner: Type, recorder: _Recorder) -> None:
+        super().__init__(inner)
+        self.recorder, self.served = recorder, inner
+        while isinstance(self.served, Layer) and not isinstance(self.served, VariableType):
+            self.served = self.served.inner
 
-    def __getattribute__(self, name: str) -> Any:
-        if name.startswith("_"):
-            return object.__getattribute__(self, name)
-        found = getattr(self._behind, name)
-        return partial(self._recorder.call, self._served, name, found) if callable(found) else found
-
-
-def _every_type() -> Iterator[Type]:
-    for backend in Backend:
-        with suppress(RuntimeError):  # PrivateUse1 may have none
-            yield from (get_type(backend), variable_type(get_type(backend)))
-
-
-def _remove(served: Type, tracer: Tracer) -> None:
-    """Traces on two threads need not end in the order in which they began."""
-    if served.front is tracer:
-        served.front = tracer._behind
-        return
-    ahead: Any = served.front
-    while ahead._behind is not tracer:
-        ahead = ahead._behind
-    ahead._behind = tracer._behind
+    def handle(self, primitive: Callable[..., Any], *arguments: Any) -> Any:
+        return self.recorder.call(self.served, primitive, *arguments)
 
 
 class _Recorder:
@@ -130,11 +117,8 @@ class _Recorder:
         #: The frames of the calls that the last one was inside, outermost first.
         self.open: list[FrameType] = []
 
-    def call(
-        self, served: Type, name: str, primitive: Callable[..., Any], *args: Any, **kwargs: Any
-    ) -> Any:
-        if threading.get_ident() != self.thread:
-            return primitive(*args, **kwargs)
+    def call(self, served: Type, primitive: Callable[..., Any], *args: Any) -> Any:
+        name = primitive.__name__
         op = args[0] if args and isinstance(args[0], Op) else None
         method = getattr(type(served), name)
         layer, owner = ("autograd", "VariableType") if served.is_variable() else ("backend", served)
@@ -146,7 +130,7 @@ class _Recorder:
             if op and method in (CPUType.unary, CPUType.binary, CPUType.binary_):
                 spec = args[1].spec if method is CPUType.binary_ else args[-1]
                 self.trace.calls.append(_cpu_kernel(op, spec, args[1], call.depth + 1))
-            result = primitive(*args, **kwargs)
+            result = primitive(*args)
         except Exception as error:
             call.note = f"raised {type(error).__name__}"
             raise
@@ -191,7 +175,9 @@ class _Recorder:
 
 
 def _is_operator(module: str, code: CodeType) -> bool:
-    is_helper = "<" in code.co_qualname or code.co_qualname.startswith(("_", "Type."))
+    is_helper = "<" in code.co_qualname or code.co_qualname.startswith(
+        ("_", "Type.", "Layer.", "Fallback.")
+    )
     return module.startswith(OPERATOR_MODULES) and not is_helper
 
 
@@ -217,7 +203,7 @@ def _outcome(layer: str, primitive: str, args: tuple[Any, ...], result: Any) -> 
 
 def _cpu_kernel(op: Op, spec: Any, operand: Tensor, depth: int) -> Call:
     """The row of the CPU's table, and what ``kernel_for`` wrapped it in."""
-    kernel = pointwise.kernel_for(op, spec)
+    kernel = choose.kernel_for(op, spec)
     lines = inspect.getsource(pointwise).splitlines()
     row = next((n for n, line in enumerate(lines, 1) if f'"{op.name}":' in line), 0)
     code = getattr(kernel, "__code__", None)

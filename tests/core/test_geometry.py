@@ -7,7 +7,8 @@ import pytest
 
 import minitorch as torch
 from minitorch.core import geometry
-from minitorch.core.geometry import Size, contiguous, dense_like, strided
+from minitorch.core.geometry import Size, contiguous, strided
+from minitorch.core.stride_order import dense_like
 
 SHAPES = [shape for n in range(4) for shape in itertools.product([0, 1, 2, 3], repeat=n)]
 

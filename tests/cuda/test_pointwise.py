@@ -7,7 +7,7 @@ import pytest
 
 import minitorch as torch
 from minitorch.aten.op import Op
-from minitorch.aten.ops import arithmetic, comparison, elementwise, pointwise
+from minitorch.aten.ops import arithmetic, comparison, elementwise, more_arithmetic, pointwise
 from minitorch.backends.cuda.pointwise import WORTH_VECTORIZING
 from minitorch.backends.cuda.type import DIVISIONS
 from tests.cuda.support import (
@@ -23,7 +23,7 @@ from tests.cuda.support import (
 LARGE = WORTH_VECTORIZING + 19  # whole packs, and a few elements over
 OPS = {
     op.name: op
-    for module in (arithmetic, comparison, pointwise)
+    for module in (arithmetic, more_arithmetic, comparison, pointwise)
     for op in vars(module).values()
     if isinstance(op, Op)
 }

@@ -20,7 +20,7 @@ def outline(t):
 
 def is_off():
     kind = torch.ones(1).dispatch_type()
-    return kind.front is kind and kind.base.front is kind.base and not launch_observers
+    return repr(kind) == "VariableType(CPUType)" and not launch_observers
 
 
 def test_an_addition_passes_every_layer():

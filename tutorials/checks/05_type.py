@@ -1,6 +1,7 @@
 from contextlib import suppress
 
 import minitorch as torch
+from minitorch.aten.dispatch import active_layers
 
 
 def check_buckets(buckets):
@@ -14,15 +15,15 @@ def check_buckets(buckets):
 
 
 def check_count_matmuls(count_matmuls):
-    """Start from the tutorial's Announcer. What if `function` raises?"""
-    cpu, x = torch.get_type(torch.Backend.CPU), torch.ones(2, 2, requires_grad=True)
-    front = cpu.front
+    """Start from the tutorial's Announcer. Keep the count outside the layer."""
+    x = torch.ones(2, 2, requires_grad=True)
+    own, blocks = x.dispatch_type(), dict(active_layers.blocks)
     try:
         got = count_matmuls(lambda: (x @ x + x).sum().backward())
         assert got == 3, f"one product and its two gradients make 3 matmuls, but you counted {got}"
-        assert cpu.front is front, "your layer is still at the front: put back what was there"
+        assert x.dispatch_type() is own, "your layer is still in place: end its block"
         with suppress(ZeroDivisionError):
             count_matmuls(lambda: 1 / 0)
-        assert cpu.front is front, "your layer stays if the function raises: use try and finally"
+        assert x.dispatch_type() is own, "your layer stays if the function raises: use `with`"
     finally:
-        cpu.front = front
+        active_layers.blocks = blocks

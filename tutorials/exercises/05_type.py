@@ -9,7 +9,7 @@ def buckets(tensors):
 
 
 def count_matmuls(function):
-    """Call `function()`, and return how many times the CPU's Type was asked for a `matmul`. Use a
-    layer, and leave the Type's `front` as you found it.
+    """Call `function()`, and return how many times a Type was asked for a `matmul`. Use a layer,
+    and leave none in place afterwards.
     """
     raise NotImplementedError

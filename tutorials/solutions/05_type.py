@@ -1,4 +1,4 @@
-import minitorch as torch
+from minitorch.library import Layer, use_layer
 
 
 def buckets(tensors):
@@ -9,17 +9,13 @@ def buckets(tensors):
 
 
 def count_matmuls(function):
-    cpu = torch.get_type(torch.Backend.CPU)
-    behind, calls = cpu.front, []
+    products = []
 
-    class Counter:
-        def __getattr__(self, primitive):
-            calls.append(primitive)
-            return getattr(behind, primitive)
+    class Counter(Layer):
+        def matmul(self, op, input, other, spec):
+            products.append(spec)
+            return self.inner.matmul(op, input, other, spec)
 
-    cpu.front = Counter()
-    try:
+    with use_layer(Counter):
         function()
-    finally:
-        cpu.front = behind
-    return calls.count("matmul")
+    return len(products)

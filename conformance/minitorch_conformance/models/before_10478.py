@@ -12,7 +12,7 @@ from minitorch_conformance.models.short_names import Factories, TensorOptions, c
 
 class Device(minitorch.Device):
     __init__ = converting(minitorch.Device.__init__)
-    backend_to_type = staticmethod(minitorch.backend_to_device_type)
+    backend_to_type = staticmethod(minitorch.backend_to_device_type)  # type: ignore[assignment]
 
 
 class Properties(minitorch.DeprecatedTypeProperties):

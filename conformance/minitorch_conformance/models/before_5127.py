@@ -16,9 +16,9 @@ class Variable(autograd.Variable):
     grad_fn_unsafe = absent()
     _output_nr: int | None = None
 
-    def get(self) -> dict[str, Any]:
+    def get(self) -> dict[str, Any]:  # type: ignore[override]
         """The implementation, with every field open to the caller."""
-        return vars(self)
+        return vars(self._meta())
 
     @property
     def output_nr(self) -> int:

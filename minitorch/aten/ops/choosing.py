@@ -8,20 +8,22 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.arguments import check_dtype, check_tensor
-from minitorch.aten.op import ORDERED, composite
-from minitorch.aten.ops.arithmetic import MAXIMUM, MINIMUM
+from minitorch.aten.errors import check_dtype
+from minitorch.aten.op import ORDERED
+from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.elementwise import (
-    Kind,
+    Description,
     binary,
     common_dtype,
     conversion,
     convert,
-    kind_of,
+    describe,
     result_spec,
 )
 from minitorch.aten.ops.in_place import as_scalar, in_place
+from minitorch.aten.ops.more_arithmetic import MAXIMUM, MINIMUM
 from minitorch.aten.ops.rearranging import complex
+from minitorch.aten.python.arguments import check_tensor
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
@@ -37,12 +39,12 @@ def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
     """``input`` where the condition holds, else ``other``. Alone, the indices where it holds."""
     if input is None and other is None:
         return condition.nonzero(as_tuple=True)
-    spec, input_as, other_as = _plan_where(condition.spec, kind_of(input), kind_of(other))
+    spec, input_as, other_as = _plan_where(condition.spec, describe(input), describe(other))
     if input_as:
         input = _converted(input, input_as)
     if other_as:
         other = _converted(other, other_as)
-    return spec.type.front.where(condition, input, other, spec)
+    return spec.dispatch_type().where(condition, input, other, spec)
 
 
 def _converted(operand: Operand, spec: Spec) -> Tensor:
@@ -52,7 +54,9 @@ def _converted(operand: Operand, spec: Spec) -> Tensor:
 
 
 @cached
-def _plan_where(condition: Spec, input: Kind, other: Kind) -> tuple[Spec, Spec | None, Spec | None]:
+def _plan_where(
+    condition: Spec, input: Description, other: Description
+) -> tuple[Spec, Spec | None, Spec | None]:
     if condition.dtype is not bool_:
         raise RuntimeError(f"a mask must be a bool tensor, but this one is {condition.dtype}")
     dtype = common_dtype(input, other)
@@ -89,7 +93,7 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
     limits = [bound for bound in (min, max) if bound is not None]
     if not limits:
         raise RuntimeError("clamp: at least one of 'min' or 'max' must not be None")
-    dtype = common_dtype(input.spec, *map(kind_of, limits))
+    dtype = common_dtype(input.spec, *map(describe, limits))
     check_dtype("clamp", dtype, ORDERED)
     for bound in limits:
         if not isinstance(bound, TensorImpl):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from minitorch.aten.arguments import check_tensor, takes_tensors
 from minitorch.aten.op import INEXACT, INTEGRAL, ORDERED, Op
 from minitorch.aten.ops.elementwise import BINARY, binary, unary
+from minitorch.aten.python.arguments import check_tensor, takes_tensors
 from minitorch.aten.spec import check_same_device
 from minitorch.core.type_meta import Category, TypeMeta, bool_
 

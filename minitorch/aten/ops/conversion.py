@@ -8,10 +8,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.arguments import takes_tensors
-from minitorch.aten.op import Op
-from minitorch.aten.ops.elementwise import TO_COPY
+from minitorch.aten.op import CLONE, TO_COPY
 from minitorch.aten.ops.in_place import copier
+from minitorch.aten.python.arguments import takes_tensors
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout
@@ -24,13 +23,11 @@ from minitorch.core.type_meta import DtypeLike, TypeMeta, as_type_meta
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
 
-CLONE = Op("copy", node_name="CloneBackward0")
-
 
 def clone(input: Tensor) -> Tensor:
     """A copy with its own memory, and its dimensions in the same order there."""
     spec = input.spec.like()
-    return spec.type.front.copy(CLONE, input, spec)
+    return spec.dispatch_type().copy(CLONE, input, spec)
 
 
 def contiguous(self: Tensor) -> Tensor:
@@ -40,7 +37,7 @@ def contiguous(self: Tensor) -> Tensor:
 
 def row_major_copy(input: Tensor) -> Tensor:
     spec = input.spec.with_sizes(input.spec.sizes)
-    return spec.type.front.copy(CLONE, input, spec)
+    return spec.dispatch_type().copy(CLONE, input, spec)
 
 
 def to(self: Tensor, *targets: Any, **options: Any) -> Tensor:
@@ -92,7 +89,7 @@ def _to(
 
 
 def copy_to(input: Tensor, spec: Spec) -> Tensor:
-    return copier(spec, input.spec).front.copy(TO_COPY, input, spec)
+    return copier(spec, input.spec).dispatch_type().copy(TO_COPY, input, spec)
 
 
 def caster(dtype: TypeMeta) -> Callable[[Tensor], Tensor]:

@@ -7,14 +7,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.arguments import takes_tensors
-from minitorch.aten.op import Op, OutOfRangeError, UnsupportedError
+from minitorch.aten.errors import OutOfRangeError, UnsupportedError
+from minitorch.aten.op import Op
 from minitorch.aten.ops.conversion import row_major_copy
 from minitorch.aten.ops.in_place import as_scalar
-from minitorch.aten.ops.indexing import INDEX, as_new, put_, take
+from minitorch.aten.ops.indexing import INDEX, put_, take
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.slicing import basic_index
 from minitorch.aten.ops.views import unsafe_view
+from minitorch.aten.python.arguments import takes_tensors
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.geometry import broadcast_sizes, wrap_dim
 from minitorch.core.promotion import Number
@@ -107,7 +108,7 @@ def scatter_(
 
 def scatter(input: Tensor, dim: int, index: Tensor, *args: Any, **kwargs: Any) -> Tensor:
     """``scatter_`` on a copy."""
-    return as_new(scatter_(row_major_copy(input), dim, index, *args, **kwargs))
+    return scatter_(row_major_copy(input), dim, index, *args, **kwargs).mark_as_new()
 
 
 @takes_tensors
@@ -118,7 +119,7 @@ def scatter_add_(self: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
 
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """``scatter_add_`` on a copy."""
-    return as_new(scatter_add_(row_major_copy(input), dim, index, src))
+    return scatter_add_(row_major_copy(input), dim, index, src).mark_as_new()
 
 
 def _vector(index: Tensor) -> Tensor:
@@ -152,7 +153,7 @@ def index_add(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
 ) -> Tensor:
     """``index_add_`` on a copy."""
-    return as_new(index_add_(row_major_copy(input), dim, index, source, alpha=alpha))
+    return index_add_(row_major_copy(input), dim, index, source, alpha=alpha).mark_as_new()
 
 
 @takes_tensors
@@ -163,19 +164,19 @@ def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     if input.spec.sizes != mask.spec.sizes:
         sizes = broadcast_sizes(input.spec.sizes, mask.spec.sizes)
         input, mask = input.expand(sizes), mask.expand(sizes)
-    return take(input.flatten(), 0, [mask.spec.type.front.nonzero(mask)])
+    return take(input.flatten(), 0, [mask.dispatch_type().nonzero(mask)])
 
 
 def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
     """The coordinates of the non-zero elements: one row for each, or one tensor a dimension."""
-    flat = input.spec.type.front.nonzero(input.bool())
+    flat = input.dispatch_type().nonzero(input.bool())
     coordinates = unravel(flat, input.spec.sizes)
     if as_tuple:
         return tuple(coordinates)
     result = flat.new_empty(flat.numel(), input.dim())
     for dim in range(input.dim()):
         result[:, dim] = coordinates[dim]
-    return as_new(result)
+    return result.mark_as_new()
 
 
 def unravel(flat: Tensor, sizes: tuple[int, ...]) -> list[Tensor]:

@@ -12,20 +12,19 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 from minitorch.aten.op import Op
-from minitorch.aten.ops.elementwise import Kind, binary, convert, plan
-from minitorch.aten.spec import Spec, check_same_kind, host_spec
+from minitorch.aten.ops.arithmetic import ADD, MUL, SUB, division, scaled
+from minitorch.aten.ops.elementwise import Description, Plan, binary, convert, plan
+from minitorch.aten.spec import Spec, check_same_kind, cpu_spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
 from minitorch.core.geometry import broadcasts_to
-from minitorch.core.layout import Layout
 from minitorch.core.limits import check_fits
-from minitorch.core.promotion import can_cast
+from minitorch.core.promotion import Number, can_cast
 from minitorch.core.type_meta import Category
 
 if TYPE_CHECKING:
     from minitorch.aten.ops.elementwise import Operand
     from minitorch.aten.tensor import Tensor
-    from minitorch.aten.type import Type
 
 P = ParamSpec("P")
 
@@ -89,7 +88,7 @@ def in_place(
 
         operands = (*args, *kwargs.values())
         check_writable(target, *operands)
-        target.spec.type.front.update_(target, compute, operands)
+        target.dispatch_type().update_(target, compute, operands)
         return target
 
     method.__doc__ = f"``{function.__name__}``, in place."
@@ -98,38 +97,57 @@ def in_place(
 
 def binary_(op: Op, target: Tensor, other: Any) -> Tensor:
     """``binary`` with no temporary, where the kernel can write straight into the target."""
-    kind = other.spec if isinstance(other, TensorImpl) else other.__class__
-    type, other_as = _plan_binary_(op, target.spec, kind)
+    description = other.spec if isinstance(other, TensorImpl) else type(other)
+    spec, (target_as, other_as) = _plan_binary_(op, target.spec, description)
     if target._storage is not None:
         check_writable(target, other)
-    if type is None:
-        target.spec.type.front.update_(target, lambda old: binary(op, old, other), (other,))
+    if target_as:  # the work must be done in a wider dtype than the target's
+        target.dispatch_type().update_(target, lambda old: binary(op, old, other), (other,))
     else:
-        type.front.binary_(op, target, convert(other, other_as) if other_as else other)
+        spec.dispatch_type().binary_(op, target, convert(other, other_as) if other_as else other)
     return target
 
 
 @cached
-def _plan_binary_(op: Op, target: Spec, other: Kind) -> tuple[Type | None, Spec | None]:
-    """The Type to call, or None if the work must be done in a wider dtype; and ``other``'s Spec."""
-    result, target_as, other_as = plan(op, target, other)
+def _plan_binary_(op: Op, target: Spec, other: Description) -> Plan:
+    result, conversions = plan(op, target, other)
     check_result_fits(result, target)
-    return None if target_as else result.type, other_as
+    return result, conversions
+
+
+def add_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
+    """``add``, in place."""
+    return binary_(ADD, self, other if alpha == 1 else scaled(ADD, self, other, alpha))
+
+
+def sub_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
+    """``sub``, in place."""
+    return binary_(SUB, self, other if alpha == 1 else scaled(SUB, self, other, alpha))
+
+
+def mul_(self: Tensor, other: Operand) -> Tensor:
+    """``mul``, in place."""
+    return binary_(MUL, self, other)
+
+
+def div_(self: Tensor, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
+    """``div``, in place."""
+    return binary_(division(rounding_mode), self, other)
 
 
 def copy_(self: Tensor, src: Operand, non_blocking: bool = False) -> Tensor:
     """Write ``src`` into this tensor, broadcasting it and converting its dtype and device."""
     if not isinstance(src, TensorImpl):
         return fill_(self, src)
-    type = copier(self.spec, src.spec)
+    leader = copier(self.spec, src.spec)
     check_writable(self, src)
-    type.front.copy_(self, src)
+    leader.dispatch_type().copy_(self, src)
     return self
 
 
 @cached
-def copier(target: Spec, source: Spec) -> Type:
-    """The Type that makes this copy. The CPU's knows no other device, so it yields."""
+def copier(target: Spec, source: Spec) -> Spec:
+    """The Spec whose Type makes this copy. The CPU's Type knows no other device, so it yields."""
     check_same_kind(target, source)
     if not broadcasts_to(source.sizes, target.sizes):
         raise RuntimeError(
@@ -139,16 +157,16 @@ def copier(target: Spec, source: Spec) -> Type:
     categories = (source.dtype.category, target.dtype.category)
     if source.dtype is not target.dtype and Category.NONE in categories:
         raise RuntimeError(f"there is no conversion from {source.dtype} to {target.dtype}")
-    if source.type.layout() is Layout.Sparse:
-        return source.type
-    return source.type if target.device.is_cpu() and not source.device.is_cpu() else target.type
+    if source.is_sparse:
+        return source
+    return source if target.device.is_cpu() and not source.device.is_cpu() else target
 
 
 def fill_(self: Tensor, value: Operand) -> Tensor:
     """Set every element to a number, or to the value of a 0-dim tensor."""
     source = as_scalar(value, self.spec)
     check_writable(self, allow_expanded=source is not value)
-    copier(self.spec, source.spec).front.copy_(self, source)
+    copier(self.spec, source.spec).dispatch_type().copy_(self, source)
     return self
 
 
@@ -164,7 +182,7 @@ def as_scalar(value: Operand, like: Spec) -> Tensor:
             raise RuntimeError(f"expected a 0-dim value tensor, got shape {list(value.shape)}")
         return value
     check_fits(value, like.dtype)
-    return convert(value, host_spec(like.type, like.dtype, ()))
+    return convert(value, cpu_spec(like.type, like.dtype, ()))
 
 
 def reshaping(
@@ -173,7 +191,7 @@ def reshaping(
     """The in-place form of a view, such as ``unsqueeze_``. It changes no element."""
 
     def method(target: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
-        target.spec.type.front.restride_(target, lambda old: view(old, *args, **kwargs))
+        target.dispatch_type().restride_(target, lambda old: view(old, *args, **kwargs))
         return target
 
     method.__doc__ = f"``{view.__name__}``, in place."

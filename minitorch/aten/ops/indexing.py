@@ -15,15 +15,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from minitorch.aten.arguments import takes_tensors
 from minitorch.aten.op import Op
-from minitorch.aten.ops.elementwise import Kind, kind_of
+from minitorch.aten.ops.elementwise import Description, describe
 from minitorch.aten.ops.in_place import as_scalar, check_overlap, check_writable
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.slicing import WHOLE, basic_index
+from minitorch.aten.python.arguments import takes_tensors
 from minitorch.aten.spec import Spec, check_same_device
-from minitorch.aten.tensor_data_container import from_data
 from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.aten.tensor_new import TensorFactory
 from minitorch.core.caching import cached
 from minitorch.core.geometry import broadcast_sizes, broadcasts_to
 from minitorch.core.type_meta import Category, bool_, int32, int64, uint8
@@ -39,7 +39,7 @@ _ROWS = (list, tuple, range, np.ndarray)
 def take(input: Tensor, dim: int, indices: list[Tensor], op: Op = INDEX) -> Tensor:
     """The ``gather`` primitive: adjacent int64 indices, the first of them for ``dim``."""
     spec = _plan(input.spec, dim, *[index.spec for index in indices])
-    return spec.type.front.gather(op, input, dim, indices, spec)
+    return spec.dispatch_type().gather(op, input, dim, indices, spec)
 
 
 def put_(
@@ -51,7 +51,7 @@ def put_(
     shares = values._storage is target._storage if target._storage else values is target
     if shares and values.numel() > 1:
         check_overlap(target, values)
-    target.spec.type.front.scatter_(target, dim, indices, values, accumulate)
+    target.dispatch_type().scatter_(target, dim, indices, values, accumulate)
     return target
 
 
@@ -116,12 +116,6 @@ def delitem(self: Tensor, index: Any) -> None:
     raise TypeError("a tensor does not support deleting items. Index the ones to keep.")
 
 
-def as_new(copy: Tensor) -> Tensor:
-    """Forget the write that finished a copy, so that it starts at version 0 like any result."""
-    copy._counter = None  # type: ignore[attr-defined]
-    return copy
-
-
 @takes_tensors
 def index_put_(
     self: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
@@ -141,7 +135,7 @@ def index_put(
     input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
 ) -> Tensor:
     """``index_put_`` on a copy."""
-    return as_new(index_put_(input.clone(), indices, values, accumulate))
+    return index_put_(input.clone(), indices, values, accumulate).mark_as_new()
 
 
 def _put_values(
@@ -166,10 +160,10 @@ def _resolve(
 ) -> tuple[Tensor, int, list[Tensor]]:
     """Split an index into a view, and the adjacent index tensors to apply to it from ``dim``."""
     items = _as_tuple(index)
-    if _are_ready(input.spec, *map(kind_of, items)):
+    if _are_ready(input.spec, *map(describe, items)):
         if items[0].spec.dtype is int64:
             return input, 0, list(items)
-        return input.view(-1), 0, [input.spec.type.front.nonzero(items[0])]
+        return input.view(-1), 0, [input.dispatch_type().nonzero(items[0])]
     items = tuple([_read_item(input, item, keep_zero_dim) for item in items])
     unnamed = input.dim() - sum(map(_dims_consumed, items))
     if unnamed < 0:
@@ -199,7 +193,7 @@ def _resolve(
 
 
 @cached
-def _are_ready(input: Spec, *items: Kind) -> bool:
+def _are_ready(input: Spec, *items: Description) -> bool:
     """The usual cases, which need no sorting out: only int64 tensors, or one mask of everything."""
     specs = [item for item in items if isinstance(item, Spec) and item.sizes]
     if not 0 < len(specs) == len(items) <= len(input.sizes):
@@ -226,7 +220,7 @@ def _read_item(input: Tensor, item: Any, keep_zero_dim: bool) -> Any:
     if isinstance(item, (bool, np.bool_)):
         return bool(item)
     if isinstance(item, _ROWS):
-        item = from_data(input.spec.type, item, None)
+        item = TensorFactory(input.spec.type).tensor(item)
         item = item.long() if item.is_floating_point() and not item.numel() else item
     elif not isinstance(item, TensorImpl):
         if not hasattr(item, "__index__"):

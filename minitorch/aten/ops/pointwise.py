@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from minitorch.aten.arguments import check_dtype
+from minitorch.aten.errors import check_dtype
 from minitorch.aten.op import FLOATING, NUMERIC, ORDERED, REAL, Op
 from minitorch.aten.ops.elementwise import BINARY, unary
 from minitorch.core.promotion import accumulation_dtype

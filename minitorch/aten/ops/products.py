@@ -10,15 +10,16 @@ from __future__ import annotations
 from math import prod
 from typing import TYPE_CHECKING
 
-from minitorch.aten.arguments import check_dtype, check_tensor, takes_tensors
-from minitorch.aten.op import NUMERIC, Op, composite
+from minitorch.aten.errors import check_dtype
+from minitorch.aten.op import NUMERIC, Op
+from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.elementwise import BINARY
 from minitorch.aten.ops.views import unsafe_view
+from minitorch.aten.python.arguments import check_tensor, takes_tensors
 from minitorch.aten.spec import Spec, check_same_device
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
 from minitorch.core.geometry import broadcast_sizes, broadcasts_to
-from minitorch.core.layout import Layout
 from minitorch.core.limits import as_element
 from minitorch.core.promotion import NotANumberError, Number
 
@@ -32,7 +33,7 @@ BMM = Op("matmul", BINARY, node_name="BmmBackward0")
 def multiply(op: Op, input: Tensor, other: Tensor) -> Tensor:
     """The primitive, whose operands have at least two dimensions."""
     spec = _plan(input.spec, other.spec)
-    return spec.type.front.matmul(op, input, other, spec)
+    return spec.dispatch_type().matmul(op, input, other, spec)
 
 
 @cached
@@ -50,7 +51,7 @@ def _plan(input: Spec, other: Spec) -> Spec:
             "mat1 and mat2 shapes cannot be multiplied "
             f"({rows}x{inner} and {other_inner}x{columns})"
         )
-    leader = other if other.type.layout() is Layout.Sparse else input
+    leader = other if other.is_sparse else input
     return leader.with_sizes((*broadcast_sizes(tuple(batch), tuple(other_batch)), rows, columns))
 
 

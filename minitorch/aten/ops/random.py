@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from minitorch.aten.arguments import check_dtype
+from minitorch.aten.errors import check_dtype
 from minitorch.aten.generator import Generator, default_generator
 from minitorch.aten.op import FLOATING, INEXACT, ORDERED
 from minitorch.aten.spec import Spec
@@ -27,7 +27,7 @@ def _draw(kind: Distribution, spec: Spec, generator: Generator | None) -> Tensor
     check_dtype(kind, spec.dtype, INEXACT)
     sizes = (*spec.sizes, 2) if spec.dtype.is_complex else spec.sizes
     wide = spec.with_sizes(sizes, accumulation_dtype(spec.dtype.to_real()))
-    return wide.type.front.random(kind, wide, _chosen(generator), 0)
+    return wide.dispatch_type().random(kind, wide, _chosen(generator), 0)
 
 
 def _chosen(generator: Generator | None) -> Generator:
@@ -62,7 +62,7 @@ def integers(spec: Spec, low: int, high: int, generator: Generator | None) -> Te
     check_fits(low, spec.dtype)
     check_fits(high - 1, spec.dtype)
     wide = spec.with_sizes(spec.sizes, int64)
-    drawn = wide.type.front.random("integers", wide, _chosen(generator), high - low)
+    drawn = wide.dispatch_type().random("integers", wide, _chosen(generator), high - low)
     return (drawn + low if low else drawn).to(spec.dtype)
 
 

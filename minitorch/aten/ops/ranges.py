@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from minitorch.aten.arguments import check_dtype
+from minitorch.aten.errors import check_dtype
 from minitorch.aten.op import NUMERIC, REAL
 from minitorch.aten.spec import Spec
 from minitorch.core.type_meta import Category, complex128, float64, int64
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def positions(like: Spec, size: int, trailing_dims: int = 0) -> Tensor:
     """0 to ``size - 1`` as int64, with dimensions of size 1 after it so that it broadcasts."""
     spec = like.with_sizes((size,) + (1,) * trailing_dims, int64)
-    return spec.type.front.arange(spec)
+    return spec.dispatch_type().arange(spec)
 
 
 def count_steps(start: float, end: float, step: float) -> int:
@@ -35,7 +35,7 @@ def count_steps(start: float, end: float, step: float) -> int:
 
 def arange(spec: Spec, start: float, step: float) -> Tensor:
     if spec.dtype is int64 and start == 0 and step == 1:
-        return spec.type.front.arange(spec)
+        return spec.dispatch_type().arange(spec)
     check_dtype("arange", spec.dtype, REAL)
     result = positions(spec, *spec.sizes)
     if spec.dtype.category is Category.INTEGER:

@@ -10,16 +10,17 @@ from functools import reduce
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.op import composite
+from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.conversion import row_major_copy
-from minitorch.aten.ops.indexing import as_new, put_, take
+from minitorch.aten.ops.indexing import put_, take
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.reductions import numpy_names
 from minitorch.aten.ops.views import unsafe_view
+from minitorch.aten.python.arguments import int_tuple
 from minitorch.aten.spec import Spec, check_same_device
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached_by_type
-from minitorch.core.geometry import Ints, broadcast_sizes, int_tuple, wrap_dim, wrap_dims
+from minitorch.core.geometry import Ints, broadcast_sizes, wrap_dim, wrap_dims
 from minitorch.core.promotion import promote_types
 from minitorch.core.type_meta import int32, int64
 
@@ -54,7 +55,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
         specs = specs_of(tensors)
     total = length * len(specs) if length else sum([each.sizes[dim] for each in specs])
     spec = spec.with_sizes((*spec.sizes[:dim], total, *spec.sizes[dim + 1 :]))
-    return spec.type.front.cat(tensors, dim, spec)
+    return spec.dispatch_type().cat(tensors, dim, spec)
 
 
 @cached_by_type
@@ -201,7 +202,7 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
     size = input.numel() + abs(diagonal)
     result = input.new_zeros(size, size)
     result.diagonal(diagonal).copy_(input)
-    return as_new(result)
+    return result.mark_as_new()
 
 
 def trace(input: Tensor) -> Tensor:

@@ -10,14 +10,16 @@ from functools import wraps
 from math import prod as product_of
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from minitorch.aten.arguments import check_dtype, check_flag
-from minitorch.aten.op import INTEGRAL, ORDERED, Op, composite
+from minitorch.aten.errors import check_dtype
+from minitorch.aten.op import INTEGRAL, ORDERED, Op
 from minitorch.aten.ops.arithmetic import DIV
+from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.in_place import binary_
 from minitorch.aten.ops.views import unsafe_view
+from minitorch.aten.python.arguments import check_flag, int_tuple
 from minitorch.aten.spec import Spec
 from minitorch.core.caching import cached, cached_by_type
-from minitorch.core.geometry import Ints, broadcasts_to, int_tuple, wrap_dim, wrap_dims
+from minitorch.core.geometry import Ints, broadcasts_to, wrap_dim, wrap_dims
 from minitorch.core.type_meta import DtypeLike, TypeMeta, bool_, int64, uint8
 
 if TYPE_CHECKING:
@@ -62,7 +64,7 @@ def numpy_names(function: F) -> F:
 def reduce(op: Op, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     """Apply a reducing primitive. No dimension named means all of them."""
     dims, spec = _plan(op, input.spec, dim if type(dim) in _SINGLE else _several(dim), keepdim)
-    return spec.type.front.reduce(op, input, dims, spec)
+    return spec.dispatch_type().reduce(op, input, dims, spec)
 
 
 def _several(dims: Any) -> Ints:
@@ -207,7 +209,7 @@ def cumsum(input: Tensor, dim: int, *, dtype: DtypeLike | None = None) -> Tensor
     input, dim = _summable(input, dtype), wrap_dim(dim, input.dim())
     check_dtype("cumsum", input.dtype, SUM.accepts)
     spec = input.spec.with_sizes(input.spec.sizes)
-    return spec.type.front.cumsum(input, dim, spec) if spec.sizes else input.clone()
+    return spec.dispatch_type().cumsum(input, dim, spec) if spec.sizes else input.clone()
 
 
 def sum_to_size(self: Tensor, *size: Any) -> Tensor:

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.ops.rearranging import cat, specs_of
-from minitorch.core.geometry import broadcast_sizes, int_tuple
+from minitorch.aten.python.arguments import int_tuple
+from minitorch.core.geometry import broadcast_sizes
 from minitorch.core.type_meta import bool_
 
 if TYPE_CHECKING:

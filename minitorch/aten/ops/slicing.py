@@ -8,11 +8,12 @@ from __future__ import annotations
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.arguments import either
-from minitorch.aten.op import Op, composite
+from minitorch.aten.op import Op
 from minitorch.aten.ops import view_rules as rules
+from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.views import HOW
-from minitorch.core.geometry import Ints, int_tuple, wrap_dim
+from minitorch.aten.python.arguments import either, int_tuple
+from minitorch.core.geometry import Ints, wrap_dim
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -59,7 +60,7 @@ def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
     if dim < ndim:
         sizes, strides = sizes + old_sizes[dim:], strides + old_strides[dim:]
     spec = rules.restrided(input.spec, sizes, strides)
-    return spec.type.front.as_strided(op, input, spec, offset, how)
+    return spec.dispatch_type().as_strided(op, input, spec, offset, how)
 
 
 def _along(input: Tensor, dim: int) -> tuple[int, int]:
@@ -114,7 +115,7 @@ def _split(input: Tensor, lengths: Ints, dim: int) -> tuple[Tensor, ...]:
     pieces, offset = [], input._offset
     for length in lengths:
         spec = rules.narrowed(input.spec, dim, length)
-        pieces.append(spec.type.front.as_strided(SLICE, input, spec, offset, None))
+        pieces.append(spec.dispatch_type().as_strided(SLICE, input, spec, offset, None))
         offset += length * input.spec.geometry.strides[dim]
     return tuple(pieces)
 
@@ -135,7 +136,7 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
 @composite("unbind")
 def _unbind(input: Tensor, dim: int) -> tuple[Tensor, ...]:
     spec = rules.squeezed(rules.narrowed(input.spec, dim, 1), dim)
-    view, start = spec.type.front.as_strided, input._offset
+    view, start = spec.dispatch_type().as_strided, input._offset
     stride = input.spec.geometry.strides[dim]
     return tuple(
         [view(SELECT, input, spec, start + i * stride, None) for i in range(input.size(dim))]

@@ -12,12 +12,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten import return_types
-from minitorch.aten.arguments import check_dtype, check_flag, check_tensor, either
-from minitorch.aten.op import ORDERED, REAL, Op, UnsupportedError
+from minitorch.aten.errors import UnsupportedError, check_dtype
+from minitorch.aten.op import ORDERED, REAL, Op
 from minitorch.aten.ops.gathering import along
 from minitorch.aten.ops.indexing import INDEX, put_, take
 from minitorch.aten.ops.reductions import AMAX, AMIN, ARGMAX, ARGMIN, numpy_names, reduce
 from minitorch.aten.ops.views import unsafe_view
+from minitorch.aten.python.arguments import check_flag, check_tensor, either
 from minitorch.aten.return_types import ValuesAndIndices
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.geometry import wrap_dim
@@ -99,8 +100,8 @@ def argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool
     check_flag("descending", descending)
     dim, spec = wrap_dim(dim, input.dim()), input.spec.with_sizes(input.spec.sizes, int64)
     if not spec.sizes:
-        return spec.type.front.full(spec, 0)
-    return spec.type.front.argsort(input, dim, descending, spec)
+        return spec.dispatch_type().full(spec, 0)
+    return spec.dispatch_type().argsort(input, dim, descending, spec)
 
 
 @numpy_names

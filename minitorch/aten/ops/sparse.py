@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from math import prod
 from typing import TYPE_CHECKING
 
-from minitorch.aten.arguments import takes_tensors
-from minitorch.aten.op import composite
+from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.gathering import unravel
 from minitorch.aten.ops.indexing import put_, take
 from minitorch.aten.ops.rearranging import stack
+from minitorch.aten.python.arguments import takes_tensors
 from minitorch.aten.spec import Spec, check_same_kind
-from minitorch.aten.tensor_impl import make_tensor
+from minitorch.aten.tensor_impl import TensorImpl, make_tensor
 from minitorch.core.geometry import Ints
 from minitorch.core.layout import Layout
 from minitorch.core.type_meta import int64
@@ -37,7 +37,7 @@ class Coo:
     coalesced: bool
 
 
-def parts(input: Tensor) -> Coo:
+def parts(input: TensorImpl) -> Coo:
     if not isinstance(input.data_handle, Coo):
         raise RuntimeError("expected a sparse tensor, but got a dense one. Call to_sparse() first.")
     return input.data_handle
@@ -75,12 +75,7 @@ def from_parts(indices: Tensor, values: Tensor, sizes: Ints | None) -> Tensor:
 
 @composite("sparse_coo_tensor")
 def _from_parts(values: Tensor, indices: Tensor, sizes: Ints) -> Tensor:
-    return assemble(values.spec.with_sizes(sizes), untracked(indices), untracked(values))
-
-
-def untracked(input: Tensor) -> Tensor:
-    """The same elements with no history, for a plain tensor as for a Variable."""
-    return input.spec.type.alias(input, input.spec)
+    return assemble(values.spec.with_sizes(sizes), indices.shallow_copy(), values.shallow_copy())
 
 
 def linear_keys(indices: Tensor, sizes: Ints) -> Tensor:
@@ -94,7 +89,7 @@ def linear_keys(indices: Tensor, sizes: Ints) -> Tensor:
 def _from_keys(like: Spec, keys: Tensor, values: Tensor) -> Tensor:
     sparse_sizes = like.sizes[: len(like.sizes) - values.dim() + 1]
     indices = stack(unravel(keys, sparse_sizes))[: len(sparse_sizes)]
-    return assemble(like, untracked(indices), values, coalesced=True)
+    return assemble(like, indices.shallow_copy(), values, coalesced=True)
 
 
 def _sparse_flattened(dense: Tensor, sparse_dim: int) -> Tensor:
@@ -176,7 +171,7 @@ def _coalesced_parts(input: Tensor) -> Coo:
 
 def indices(self: Tensor) -> Tensor:
     """The coordinates of a coalesced tensor's values, one column for each."""
-    return untracked(_coalesced_parts(self).indices)
+    return _coalesced_parts(self).indices.shallow_copy()
 
 
 def values(self: Tensor) -> Tensor:
@@ -186,17 +181,17 @@ def values(self: Tensor) -> Tensor:
 
 @composite("values")
 def _values(input: Tensor) -> Tensor:
-    return untracked(_coalesced_parts(input).values)
+    return _coalesced_parts(input).values.shallow_copy()
 
 
 def raw_indices(self: Tensor) -> Tensor:
     """The indices as they are stored, coalesced or not."""
-    return untracked(parts(self).indices)
+    return parts(self).indices.shallow_copy()
 
 
 def raw_values(self: Tensor) -> Tensor:
     """The values as they are stored, coalesced or not, with no history."""
-    return untracked(parts(self).values)
+    return parts(self).values.shallow_copy()
 
 
 def nnz(self: Tensor) -> int:

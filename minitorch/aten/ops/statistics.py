@@ -8,11 +8,13 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from minitorch.aten.arguments import check_dtype, check_flag
-from minitorch.aten.op import FLOATING, INEXACT, INTEGRAL, UnsupportedError, composite
+from minitorch.aten.errors import UnsupportedError, check_dtype
+from minitorch.aten.op import FLOATING, INEXACT, INTEGRAL
 from minitorch.aten.ops.arithmetic import SUB
+from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.elementwise import binary
 from minitorch.aten.ops.reductions import AMAX, SUM, Dims, count, numpy_names, reduce, reduced_dims
+from minitorch.aten.python.arguments import check_flag
 from minitorch.aten.spec import Spec
 from minitorch.core.caching import cached_by_type
 from minitorch.core.geometry import Ints, wrap_dim

@@ -10,19 +10,12 @@ from math import prod
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
-from minitorch.aten.arguments import either, takes_tensors
 from minitorch.aten.op import Op
 from minitorch.aten.ops import view_rules as rules
+from minitorch.aten.python.arguments import either, int_tuple, takes_tensors
 from minitorch.aten.spec import Spec
 from minitorch.core.caching import cached_by_type
-from minitorch.core.geometry import (
-    Ints,
-    Size,
-    broadcast_sizes,
-    int_tuple,
-    wrap_dim,
-    wrap_dims,
-)
+from minitorch.core.geometry import Ints, Size, broadcast_sizes, wrap_dim, wrap_dims
 from minitorch.core.type_meta import TypeMeta
 
 if TYPE_CHECKING:
@@ -30,7 +23,7 @@ if TYPE_CHECKING:
 
 HOW = ("input", "how")
 VIEW = Op("view", HOW)
-UNSAFE_VIEW = Op("view", HOW, node_name="UnsafeViewBackward0")
+UNSAFE_VIEW = Op("view", HOW, node_name="UnsafeViewBackward0", consumes_input=True)
 SQUEEZE = Op("view", HOW, node_name="SqueezeBackward0")
 UNSQUEEZE = Op("view", HOW, node_name="UnsqueezeBackward0")
 PERMUTE = Op("permute", HOW)
@@ -46,7 +39,7 @@ VIEW_AS_COMPLEX = Op("view_as_complex", HOW)
 
 
 def _view(op: Op, input: Tensor, spec: Spec, how: object = None) -> Tensor:
-    return spec.type.front.as_strided(op, input, spec, input._offset, how)
+    return spec.dispatch_type().as_strided(op, input, spec, input._offset, how)
 
 
 def as_strided(
@@ -63,7 +56,7 @@ def as_strided(
             f"which is out of bounds for a storage of {held}"
         )
     how = (spec.geometry, offset, input._offset)
-    return spec.type.front.as_strided(AS_STRIDED, input, spec, offset, how)
+    return spec.dispatch_type().as_strided(AS_STRIDED, input, spec, offset, how)
 
 
 def view(self: Tensor, *shape: Any, size: Sequence[int] | None = None) -> Tensor:
@@ -76,14 +69,14 @@ def view(self: Tensor, *shape: Any, size: Sequence[int] | None = None) -> Tensor
             "view size is not compatible with input tensor's size and stride (at least one "
             "dimension spans across two contiguous subspaces). Use .reshape(...) instead."
         )
-    return spec.type.front.as_strided(VIEW, self, spec, self._offset, None)
+    return spec.dispatch_type().as_strided(VIEW, self, spec, self._offset, None)
 
 
 def unsafe_view(temporary: Tensor, sizes: Ints) -> Tensor:
     """Reshape a contiguous tensor that nothing else holds. To autograd the result is no view."""
     spec = rules.viewed(temporary.spec, sizes)
     assert spec is not None
-    return spec.type.front.as_strided(UNSAFE_VIEW, temporary, spec, temporary._offset, None)
+    return spec.dispatch_type().as_strided(UNSAFE_VIEW, temporary, spec, temporary._offset, None)
 
 
 def _view_dtype(input: Tensor, dtype: TypeMeta) -> Tensor:
@@ -104,7 +97,7 @@ def reshape(input: Tensor, *sizes: Any, shape: Sequence[int] | None = None) -> T
     spec = rules.viewed(input.spec, wanted)
     if spec is None:
         return unsafe_view(input.contiguous(), wanted)
-    return spec.type.front.as_strided(VIEW, input, spec, input._offset, None)
+    return spec.dispatch_type().as_strided(VIEW, input, spec, input._offset, None)
 
 
 @takes_tensors
@@ -154,13 +147,13 @@ def permute(input: Tensor, *order: Any, dims: Sequence[int] | None = None) -> Te
     """Put the dimensions in a new order."""
     wanted = int_tuple(order if dims is None else (dims, *order))
     spec, how = rules.permuted(input.spec, wanted)
-    return spec.type.front.as_strided(PERMUTE, input, spec, input._offset, how)
+    return spec.dispatch_type().as_strided(PERMUTE, input, spec, input._offset, how)
 
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """Swap two dimensions."""
     spec, order = rules.transposed(input.spec, dim0, dim1)
-    return spec.type.front.as_strided(TRANSPOSE, input, spec, input._offset, order)
+    return spec.dispatch_type().as_strided(TRANSPOSE, input, spec, input._offset, order)
 
 
 def t(input: Tensor) -> Tensor:
@@ -168,7 +161,7 @@ def t(input: Tensor) -> Tensor:
     if len(input.spec.sizes) > 2:
         raise RuntimeError(f"t() expects at most 2 dimensions, got {input.dim()}. Use transpose().")
     spec, order = rules.transposed(input.spec, 0, -1)
-    return spec.type.front.as_strided(T, input, spec, input._offset, order)
+    return spec.dispatch_type().as_strided(T, input, spec, input._offset, order)
 
 
 def reverse_dims(self: Tensor) -> Tensor:
@@ -198,7 +191,7 @@ def movedim(input: Tensor, source: int | Ints, destination: int | Ints) -> Tenso
 def expand(self: Tensor, *sizes: Any, size: Sequence[int] | None = None) -> Tensor:
     """Stretch dimensions of size 1 without copying. A size of -1 is left as it is."""
     spec = rules.expanded(self.spec, int_tuple(sizes if size is None else (size, *sizes)))
-    return spec.type.front.as_strided(EXPAND, self, spec, self._offset, None)
+    return spec.dispatch_type().as_strided(EXPAND, self, spec, self._offset, None)
 
 
 @takes_tensors
@@ -221,7 +214,7 @@ def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Te
     """A diagonal of two dimensions, as the last dimension. ``offset`` counts upwards."""
     how = int_tuple((offset, dim1, dim2))
     spec, start = rules.diagonal(input.spec, *how)
-    return spec.type.front.as_strided(DIAGONAL, input, spec, input._offset + start, how)
+    return spec.dispatch_type().as_strided(DIAGONAL, input, spec, input._offset + start, how)
 
 
 def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
@@ -233,7 +226,7 @@ def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
 def view_as_real(input: Tensor) -> Tensor:
     """Complex numbers as pairs of reals, in a new last dimension."""
     spec = rules.as_real(input.spec)
-    return spec.type.front.as_strided(VIEW_AS_REAL, input, spec, input._offset * 2, None)
+    return spec.dispatch_type().as_strided(VIEW_AS_REAL, input, spec, input._offset * 2, None)
 
 
 def view_as_complex(input: Tensor) -> Tensor:
@@ -241,7 +234,7 @@ def view_as_complex(input: Tensor) -> Tensor:
     spec = rules.as_complex(input.spec)
     if input._offset % 2:
         raise RuntimeError("view_as_complex needs an even storage offset. Pass a clone().")
-    return spec.type.front.as_strided(VIEW_AS_COMPLEX, input, spec, input._offset // 2, None)
+    return spec.dispatch_type().as_strided(VIEW_AS_COMPLEX, input, spec, input._offset // 2, None)
 
 
 def real(input: Tensor) -> Tensor:

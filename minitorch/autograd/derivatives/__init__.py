@@ -4,6 +4,13 @@ Each is written in differentiable operators, so its own derivative comes free. F
 numbers a gradient is the conjugate of the derivative, which is what descent needs.
 """
 
-from minitorch.autograd.derivatives import arithmetic, moving, pointwise, products, reductions
+from minitorch.autograd.derivatives import (
+    arithmetic,
+    more_arithmetic,
+    moving,
+    pointwise,
+    products,
+    reductions,
+)
 
-__all__ = ["arithmetic", "pointwise", "reductions", "products", "moving"]
+__all__ = ["arithmetic", "more_arithmetic", "pointwise", "reductions", "products", "moving"]

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from minitorch.aten.ops.factories import zeros_for
 from minitorch.aten.ops.indexing import put_, take
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.rearranging import cat, stack
 from minitorch.aten.ops.slicing import basic_index
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.formula import derivative, zeros
-from minitorch.autograd.node import Gradients, Node, Sends, Wanted
+from minitorch.autograd.formula import derivative
 from minitorch.core.geometry import Geometry, Ints
 
-if TYPE_CHECKING:
-    from minitorch.autograd.variable import Variable
+
+@derivative("copy expand coalesce")
+@derivative("copy_", "source")
+def unchanged(grad: Tensor) -> Tensor:
+    return grad
 
 
 @derivative("view")
@@ -31,14 +33,14 @@ def permute(grad: Tensor, how: Ints) -> Tensor:
 
 @derivative("slice")
 def slice_(grad: Tensor, input_spec: Spec, how: tuple[Any, ...]) -> Tensor:
-    whole = zeros(input_spec)
+    whole = zeros_for(input_spec)
     basic_index(whole, how).copy_(grad)
     return whole
 
 
 @derivative("diagonal")
 def diagonal(grad: Tensor, input_spec: Spec, how: Ints) -> Tensor:
-    whole = zeros(input_spec)
+    whole = zeros_for(input_spec)
     whole.diagonal(*how).copy_(grad)
     return whole
 
@@ -46,7 +48,7 @@ def diagonal(grad: Tensor, input_spec: Spec, how: Ints) -> Tensor:
 @derivative("unfold")
 def unfold(grad: Tensor, input_spec: Spec, how: Ints) -> Tensor:
     """Windows may overlap, so add one window at a time, or one place in every window."""
-    whole = zeros(input_spec)
+    whole = zeros_for(input_spec)
     windows = whole.unfold(*how)
     dim = min(how[0], -1, key=grad.size)
     for position in range(grad.size(dim)):
@@ -60,7 +62,7 @@ def as_strided(grad: Tensor, input_spec: Spec, how: tuple[Geometry, int, int]) -
     (geometry, offset, input_offset), own = how, input_spec.geometry
     start = min(offset, input_offset)
     length = max(offset + geometry.span, input_offset + own.span) - start
-    cells, storage = positions(input_spec, length), zeros(input_spec.with_sizes((length,)))
+    cells, storage = positions(input_spec, length), zeros_for(input_spec.with_sizes((length,)))
     written = cells.as_strided(geometry.sizes, geometry.strides, offset - start)
     put_(storage, 0, [written], grad, accumulate=True)
     if not own.is_dense:  # input elements that share a cell share its gradient
@@ -96,7 +98,7 @@ def flip(grad: Tensor, dims: Ints) -> Tensor:
 
 @derivative("gather")
 def gather(grad: Tensor, input_spec: Spec, dim: int, indices: list[Tensor]) -> Tensor:
-    return put_(zeros(input_spec), dim, indices, grad, accumulate=True)
+    return put_(zeros_for(input_spec), dim, indices, grad, accumulate=True)
 
 
 @derivative("scatter_")
@@ -107,16 +109,3 @@ def scatter_target(grad: Tensor, dim: int, indices: list[Tensor], accumulate: bo
 @derivative("scatter_", "values")
 def scatter_values(grad: Tensor, dim: int, indices: list[Tensor]) -> Tensor:
     return take(grad, dim, indices)
-
-
-class CatBackward0(Node):
-    """``cat`` has any number of inputs, so it has a Node of its own and no row in the table."""
-
-    def __init__(self, tensors: Sequence[Variable], dim: int, result: Spec) -> None:
-        super().__init__([tensor._link_if_tracked() for tensor in tensors], (result,))
-        self.dim, self.lengths = dim, [tensor.spec.sizes[dim] for tensor in tensors]
-
-    def apply(self, grads: Gradients, wanted: Wanted) -> Sends:
-        (grad,) = grads
-        assert grad is not None
-        return zip(self.links, grad.split(self.lengths, self.dim))

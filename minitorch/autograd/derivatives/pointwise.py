@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from minitorch.aten.like import zeros_like
 from minitorch.aten.ops.elementwise import binary
+from minitorch.aten.ops.like import zeros_like
 from minitorch.aten.ops.pointwise import SIGMOID_BACKWARD, TANH_BACKWARD, THRESHOLD_BACKWARD
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import derivative

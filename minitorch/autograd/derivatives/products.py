@@ -19,6 +19,21 @@ def matmul_other(grad: Tensor, input: Tensor) -> Tensor:
     return multiply(MM, input.transpose(-2, -1).conj(), grad)
 
 
+@derivative("dot")
+def dot_input(grad: Tensor, other: Tensor) -> Tensor:
+    return grad * other.conj()
+
+
+@derivative("dot", "other")
+def dot_other(grad: Tensor, input: Tensor) -> Tensor:
+    return grad * input.conj()
+
+
+@derivative("linear", "bias")
+def linear_bias(grad: Tensor) -> Tensor:
+    return grad
+
+
 @derivative("linear")
 def linear_input(grad: Tensor, weight: Tensor) -> Tensor:
     return multiply(MM, grad, weight.conj())

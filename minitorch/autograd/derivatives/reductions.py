@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 
-from minitorch.aten.ops.conversion import CLONE
+from minitorch.aten.ops.factories import zeros_for
 from minitorch.aten.ops.rearranging import cat
 from minitorch.aten.ops.reductions import SUM, count, reduce
 from minitorch.aten.ops.statistics import deviations
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.derivatives.pointwise import direction
-from minitorch.autograd.formula import derivative, zeros
+from minitorch.autograd.formula import derivative
 from minitorch.core.geometry import Ints
 from minitorch.core.promotion import accumulation_dtype
 
@@ -25,11 +25,7 @@ def _kept(reduced: Tensor, input: Spec, dims: Ints) -> Tensor:
 
 @derivative("sum")
 def sum(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
-    kept = _kept(grad, input_spec, dims)
-    if input_spec.geometry.numel > 4096 or input_spec.type is not kept.spec.type:
-        return kept.expand(input_spec.sizes)
-    # A small copy costs less than a view, and kernels start sooner on it.
-    return input_spec.type.front.copy(CLONE, kept, input_spec.like())
+    return _kept(grad, input_spec, dims).expand(input_spec.sizes)
 
 
 @derivative("mean")
@@ -83,7 +79,7 @@ def std(grad: Tensor, input: Tensor, dims: Ints, freedom: float, result: Tensor)
 def norm(grad: Tensor, input: Tensor, p: float, dims: Ints, result: Tensor) -> Tensor:
     grad, result = _kept(grad, input.spec, dims), _kept(result, input.spec, dims)
     if p == 0:
-        return zeros(input.spec)
+        return zeros_for(input.spec)
     if p == 1:
         return grad * direction(input)
     if p == 2:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
-from minitorch.aten.op import OutOfMemoryError
+from minitorch.aten.errors import OutOfMemoryError
 from minitorch.aten.spec import Spec
 from minitorch.aten.storage import Storage
 

@@ -1,6 +1,11 @@
 """CPUType: the primitives for dense tensors in host memory.
 
-Each method takes the arrays out of its tensors, finds a kernel, and makes a tensor of the result.
+A CPU tensor's ``data_handle`` is an ndarray. Each method takes the arrays out of its tensors, runs
+a kernel on them, and makes a tensor of the result. A kernel is a function of arrays: one from
+``plain`` is a line or two of NumPy, and one from ``tuned`` gives the same result sooner.
+
+``allocate(spec)`` gives a new array with a Spec's strides, and ``adopt(array, spec)`` puts an array
+that NumPy made into those strides.
 
 Upstream: the generated ``CPUType.cpp`` of 1.1.
 """
@@ -8,36 +13,27 @@ Upstream: the generated ``CPUType.cpp`` of 1.1.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from minitorch.aten.errors import OutOfRangeError
 from minitorch.aten.generator import Generator
-from minitorch.aten.op import Op, OutOfRangeError
+from minitorch.aten.op import Op
 from minitorch.aten.spec import Spec
 from minitorch.aten.storage import Storage
 from minitorch.aten.tensor_impl import TensorImpl, make_tensor
 from minitorch.aten.type import Distribution, Type
-from minitorch.backends.cpu import indexing, reductions
+from minitorch.backends.cpu import plain, tuned
+from minitorch.backends.cpu.choose import kernel_for, maker_for
 from minitorch.backends.cpu.memory import Array, CPUStorage, adopt, allocate
-from minitorch.backends.cpu.parallel import GRAIN
-from minitorch.backends.cpu.pointwise import (
-    Kernel,
-    allocating,
-    in_float32,
-    kernel_for,
-    maker_for,
-    select,
-)
-from minitorch.backends.cpu.reductions import reducer_for
-from minitorch.backends.cpu.sorting import argsort
 from minitorch.core.backend import Backend
-from minitorch.core.caching import cached
 from minitorch.core.device import CPU, Device
 from minitorch.core.geometry import Ints
-from minitorch.core.promotion import Number, accumulation_dtype
+from minitorch.core.promotion import Number
 from minitorch.core.quiet import quiet
-from minitorch.core.type_meta import Category, bfloat16, int64
+from minitorch.core.type_meta import int64
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -50,15 +46,15 @@ class CPUType(Type):
         super().__init__(backend)
 
     def resolve_device(self, device: Device) -> Device:
-        return CPU if device is CPU or device.is_cpu() else device
+        return CPU if device.is_cpu() else device
+
+    # Memory
 
     def empty(self, spec: Spec) -> Tensor:
         return make_tensor(spec, allocate(spec))
 
     def storage(self, input: TensorImpl) -> Storage:
-        if input._storage is None:
-            input._storage = CPUStorage(input.data_handle, input.spec)
-        return input._storage
+        return CPUStorage(input.data_handle, input.spec)
 
     def from_numpy(self, array: Array, spec: Spec) -> Tensor:
         return make_tensor(spec, array)
@@ -67,24 +63,18 @@ class CPUType(Type):
         array: Array = input.data_handle
         return array
 
-    def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: Any) -> Tensor:
-        storage = input._storage or self.storage(input)
+    def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: object) -> Tensor:
+        storage = input.untyped_storage()
         start = offset * spec.dtype.itemsize if spec.geometry.numel else 0
         array = np.ndarray(spec.sizes, spec.dtype.numpy, storage.data, start, spec.byte_strides)
-        result = make_tensor(spec, array)
-        result._storage, result._offset = storage, offset
-        return result
+        return make_tensor(spec, array, None, storage, offset)
 
     def copy_(self, target: Tensor, source: Tensor) -> None:
         to, origin = target.spec.dtype, source.spec.dtype
         if to is origin:
             target.data_handle[...] = source.data_handle
         else:
-            drops_imag = origin.is_complex and Category.BOOL < to.category < Category.COMPLEX
-            values = source.data_handle.real if drops_imag else source.data_handle
-            if origin is bfloat16:  # its own conversions to integers do not wrap around
-                values = values.astype(np.float32)
-            quiet().run(target.data_handle.__setitem__, ..., values)
+            quiet().run(plain.convert, target.data_handle, to, source.data_handle, origin)
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         if spec is input.spec and spec.geometry.is_contiguous:
@@ -93,26 +83,24 @@ class CPUType(Type):
         self.copy_(result, input)
         return result
 
+    # Values from nothing
+
     def full(self, spec: Spec, value: Number) -> Tensor:
-        if value is False:  # how `zeros` asks. Fresh pages are zero already.
+        if value is False:  # `zeros` passes False, and memory fresh from the system is all zeros
             return make_tensor(spec, allocate(spec, np.zeros))
         out = allocate(spec)
         quiet().run(out.fill, value)
         return make_tensor(spec, out)
 
     def arange(self, spec: Spec) -> Tensor:
-        # By way of `allocate`, for its error when there is no room.
+        # Through `allocate`, so that a lack of memory raises the same error as anywhere else.
         counted = allocate(spec, lambda *_: np.arange(spec.geometry.numel, dtype=np.int64))
         return make_tensor(spec, counted.reshape(spec.sizes))
 
     def random(self, kind: Distribution, spec: Spec, generator: Generator, high: int) -> Tensor:
-        stream = generator.numpy
-        draw: Any = {
-            "uniform": stream.random,
-            "normal": stream.standard_normal,
-            "integers": lambda sizes, dtype: stream.integers(0, high, sizes, dtype),
-        }[kind]
-        return make_tensor(spec, allocate(spec, draw))
+        return make_tensor(spec, allocate(spec, partial(plain.draw, kind, generator, high)))
+
+    # Arithmetic
 
     def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         kernel = maker_for(op, spec, input.spec)
@@ -128,24 +116,26 @@ class CPUType(Type):
         )
 
     def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
-        chosen = select(condition.data_handle, input.data_handle, other.data_handle)
+        chosen = tuned.where(condition.data_handle, input.data_handle, other.data_handle)
         return make_tensor(spec, adopt(chosen, spec))
 
     def reduce(self, op: Op, input: Tensor, dims: Ints, spec: Spec) -> Tensor:
-        reducer = reducer_for(op, input.spec, dims, spec)
+        reducer = tuned.reducer(op, input.spec, dims, spec)
         return make_tensor(spec, quiet().run(reducer, input.data_handle))
 
     def matmul(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
-        kernel = _multiplier(input.spec, spec)
+        kernel = tuned.multiplier(input.spec, spec)
         return make_tensor(spec, quiet().run(kernel, input.data_handle, other.data_handle))
 
     def cumsum(self, input: Tensor, dim: int, spec: Spec) -> Tensor:
-        sums = quiet().run(reductions.cumsum, input.data_handle, dim, spec.dtype)
+        sums = quiet().run(plain.cumsum, input.data_handle, dim, spec.dtype)
         return make_tensor(spec, adopt(sums, spec))
 
+    # Finding and moving elements
+
     def argsort(self, input: Tensor, dim: int, descending: bool, spec: Spec) -> Tensor:
-        values = reductions.widened(input.data_handle, input.spec.dtype)
-        return make_tensor(spec, adopt(quiet().run(argsort, values, dim, descending), spec))
+        values = plain.widened(input.data_handle, input.spec.dtype)
+        return make_tensor(spec, adopt(quiet().run(tuned.argsort, values, dim, descending), spec))
 
     def nonzero(self, mask: Tensor) -> Tensor:
         (found,) = mask.data_handle.ravel().nonzero()
@@ -154,7 +144,7 @@ class CPUType(Type):
     def gather(self, op: Op, input: Tensor, dim: int, indices: list[Tensor], spec: Spec) -> Tensor:
         arrays = [index.data_handle for index in indices]
         try:
-            chosen = indexing.gather(input.data_handle, dim, arrays, spec.geometry.numel)
+            chosen = tuned.gather(input.data_handle, dim, arrays, spec.geometry.numel)
         except IndexError as error:
             raise _out_of_range(error) from None
         return make_tensor(spec, adopt(chosen, spec))
@@ -162,7 +152,7 @@ class CPUType(Type):
     def scatter_(
         self, target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool
     ) -> None:
-        kernel = indexing.scatter_add if accumulate else indexing.scatter
+        kernel = tuned.scatter_add if accumulate else tuned.scatter
         arrays = [index.data_handle for index in indices]
         try:
             quiet().run(kernel, target.data_handle, dim, arrays, values.data_handle)
@@ -173,18 +163,6 @@ class CPUType(Type):
         out = allocate(spec)
         np.concatenate([tensor.data_handle for tensor in tensors], dim, out)
         return make_tensor(spec, out)
-
-
-@cached
-def _multiplier(input: Spec, result: Spec) -> Kernel:
-    kernel: Kernel = np.matmul
-    if input.sizes[-1] == 1:  # there is nothing to sum, and `dot` would take 0 * NaN for 0
-        kernel = np.multiply
-    if accumulation_dtype(result.dtype) is not result.dtype:
-        kernel = in_float32(kernel)
-    if kernel is np.matmul and len(result.sizes) == 2 and result.geometry.numel < GRAIN:
-        return np.ndarray.dot  # it starts three times as quickly
-    return allocating(kernel, result)
 
 
 def _out_of_range(error: IndexError) -> OutOfRangeError:

@@ -11,7 +11,7 @@ import threading
 from collections import defaultdict
 from typing import NoReturn
 
-from minitorch.aten.op import OutOfMemoryError
+from minitorch.aten.errors import OutOfMemoryError
 from minitorch.backends.cuda.driver import Driver
 
 

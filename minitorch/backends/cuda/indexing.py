@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from minitorch.aten.op import OutOfRangeError
+from minitorch.aten.errors import OutOfRangeError
 from minitorch.aten.spec import Spec
 from minitorch.backends.cuda import memory, runtime
 from minitorch.backends.cuda.copying import as_bits, clone, download, upload_

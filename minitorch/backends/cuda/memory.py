@@ -36,21 +36,19 @@ def _request(spec: Spec) -> tuple[CachingAllocator, int]:
 def empty(spec: Spec) -> Tensor:
     allocator, nbytes = _request(spec)
     block = allocator.allocate(nbytes)
-    tensor = make_tensor(spec, block.address)
-    tensor._storage = CUDAStorage(block, nbytes, spec.device)
-    return tensor
+    return make_tensor(spec, block.address, storage=CUDAStorage(block, nbytes, spec.device))
 
 
 def view(tensor: Tensor, spec: Spec, offset: int) -> Tensor:
-    assert tensor._storage is not None
-    result = make_tensor(spec, tensor._storage.data_ptr() + offset * spec.dtype.itemsize)
-    result._storage, result._offset = tensor._storage, offset
-    return result
+    storage = tensor.untyped_storage()
+    address = storage.data_ptr() + offset * spec.dtype.itemsize
+    return make_tensor(spec, address, storage=storage, offset=offset)
 
 
 def overlap(a: Tensor, b: Tensor) -> bool:
     """Whether the two might have an element in common."""
-    return a._storage is b._storage and a.data_handle < _end(b) and b.data_handle < _end(a)
+    shared = a.untyped_storage() is b.untyped_storage()
+    return shared and a.data_handle < _end(b) and b.data_handle < _end(a)
 
 
 def _end(tensor: Tensor) -> int:

@@ -30,7 +30,7 @@ def _transpose(tensor: Tensor, first: int, second: int) -> Tensor:
     for values in (sizes, strides):
         values[first], values[second] = values[second], values[first]
     spec = tensor.spec.with_geometry(strided(tuple(sizes), tuple(strides)))
-    return memory.view(tensor, spec, tensor._offset)
+    return memory.view(tensor, spec, tensor.storage_offset())
 
 
 def _argsort_rows(input: Tensor, descending: bool, spec: Spec) -> Tensor:

@@ -1,6 +1,4 @@
-from unittest.mock import Mock
-
-import minitorch as torch
+from minitorch.library import Fallback, use_layer
 
 
 def buckets(tensors):
@@ -11,10 +9,20 @@ def buckets(tensors):
     return list(groups.values())
 
 
+blocks = []
+
+
 def count_matmuls(function):
-    """use try and finally"""
-    cpu = torch.get_type(torch.Backend.CPU)
-    layer = cpu.front = Mock(wraps=cpu)
+    """use `with`"""
+    calls = []
+
+    class Counter(Fallback):
+        def handle(self, primitive, *arguments):
+            calls.append(primitive.__name__)
+            return primitive(*arguments)
+
+    blocks.append(use_layer(Counter))
+    blocks[-1].__enter__()
     function()
-    cpu.front = cpu
-    return layer.matmul.call_count
+    blocks.pop().__exit__(None, None, None)
+    return calls.count("matmul")

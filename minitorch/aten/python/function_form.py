@@ -1,8 +1,6 @@
-"""What ``minitorch.add(x, y)`` and ``x + y`` have that the method ``x.add(y)`` does not.
+"""What ``minitorch.add(x, y)`` has that the method ``x.add(y)`` does not: it takes ``out=``.
 
-A function takes ``out=``. A Python operator gives way to an operand that it does not know.
-
-Upstream: the generated ``python_torch_functions.cpp`` and ``python_variable_methods.cpp``.
+Upstream: the generated ``python_torch_functions.cpp``.
 """
 
 from __future__ import annotations
@@ -11,21 +9,16 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import numpy as np
-
-from minitorch.aten.arguments import check_tensor, check_tensors
 from minitorch.aten.ops.in_place import check_result_fits, check_writable
-from minitorch.aten.tensor_data_container import from_data
+from minitorch.aten.python.arguments import check_tensor, check_tensors
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.geometry import Ints, contiguous
 from minitorch.core.grad_mode import is_grad_enabled
-from minitorch.core.promotion import NotANumberError
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
 
 R = TypeVar("R")
-Binary = Callable[[Any, Any], "Tensor"]
 
 
 def function(method: Callable[..., R], *, casts: bool = True) -> Callable[..., R]:
@@ -70,31 +63,8 @@ def write_out(result: Tensor, out: Tensor, casts: bool = True) -> Tensor:
 
 def _resized(out: Tensor, sizes: Ints) -> Tensor:
     """Stay in the same storage if it has room, so that a slice of a buffer still fills it."""
-    geometry, storage = contiguous(sizes), out.spec.type.storage(out)
-    if storage and (out._offset + geometry.numel) * out.element_size() <= storage.nbytes():
+    geometry = contiguous(sizes)
+    needed = (out.storage_offset() + geometry.numel) * out.element_size()
+    if not out.is_sparse and needed <= out.untyped_storage().nbytes():
         return out.as_strided(sizes, geometry.strides)
     return out.new_empty(sizes)
-
-
-def operator(method: Binary) -> Binary:
-    """``x + y``. Answering NotImplemented lets Python try ``y.__radd__``."""
-
-    def call(self: Tensor, other: Any) -> Tensor:
-        try:
-            return method(self, other)
-        except NotANumberError:
-            if not isinstance(other, np.ndarray):
-                return NotImplemented  # type: ignore[no-any-return]
-        return method(self, from_data(self.spec.type, other, None))
-
-    return call
-
-
-def reflected(method: Binary) -> Binary:
-    """``2 - x``, which Python calls with the operands the other way round."""
-    return operator(lambda self, other: method(other, self))
-
-
-def operators(method: Binary, in_place: Binary) -> tuple[Binary, Binary, Binary]:
-    """``x + y``, ``2 + x`` and ``x += y``."""
-    return operator(method), reflected(method), operator(in_place)

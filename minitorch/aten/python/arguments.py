@@ -1,4 +1,4 @@
-"""Refusing an operator's arguments: a dtype that it cannot take, or a value of the wrong kind.
+"""Reading an operator's arguments, and refusing a value of the wrong kind.
 
 Upstream: ``torch/csrc/utils/python_arg_parser.cpp``, which checks every argument of every call.
 """
@@ -6,31 +6,16 @@ Upstream: ``torch/csrc/utils/python_arg_parser.cpp``, which checks every argumen
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import wraps
 from inspect import signature
+from operator import index as as_index
 from typing import Any, TypeVar, cast
 
-from minitorch.aten.op import UnsupportedError
 from minitorch.aten.tensor_impl import TensorImpl
-from minitorch.core.type_meta import Category, TypeMeta, type_meta_to_scalar_type
+from minitorch.core.caching import cached
+from minitorch.core.geometry import Ints
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-#: PyTorch checks these operators' dtypes itself, and raises a plain RuntimeError. It finds that
-#: any other has no kernel, which is a NotImplementedError.
-_CHECKED_UPSTREAM = {
-    *("neg", "positive", "relu", "maximum", "minimum", "addcdiv"),
-    *("argmax", "argmin", "sort", "topk", "multinomial", "randint"),
-}
-
-
-def check_dtype(name: str, dtype: TypeMeta, accepts: tuple[Category, ...]) -> None:
-    if dtype.category not in accepts:
-        wanted = " or ".join(category.name.lower() for category in accepts)
-        raise (RuntimeError if name in _CHECKED_UPSTREAM else UnsupportedError)(
-            f"\"{name}\" not implemented for '{type_meta_to_scalar_type(dtype)}': "
-            f"convert the tensor to a {wanted} dtype with .to()"
-        )
 
 
 def check_flag(name: str, value: object) -> None:
@@ -49,7 +34,7 @@ def either(name: str, first: Any, second: Any) -> Any:
     return second if first is None else first
 
 
-@cache
+@cached
 def _tensor_parameters(function: Callable[..., Any]) -> list[tuple[int, str]]:
     parameters = enumerate(signature(function).parameters.values())
     return [(place, each.name) for place, each in parameters if each.annotation == "Tensor"]
@@ -80,3 +65,15 @@ def takes_tensors(function: F) -> F:
         return function(*args, **kwargs)
 
     return cast(F, call)
+
+
+def int_tuple(arguments: tuple[Any, ...]) -> Ints:
+    """Read ``f(2, 3)`` and ``f((2, 3))`` alike."""
+    for argument in arguments:
+        if type(argument) is not int:
+            break
+    else:
+        return arguments  # plain ints already, which is the usual case
+    if len(arguments) == 1 and isinstance(argument, (tuple, list)):
+        return tuple(map(as_index, argument))
+    return tuple(map(as_index, arguments))

@@ -1,9 +1,7 @@
-"""The kernels that read and write elements by index.
+"""Tuned kernels that read and write elements by index.
 
 NumPy is several times as quick with one flat index as with any other kind, so a large job first
 works out flat positions.
-
-Upstream: ``native/cpu/IndexKernel.cpp``.
 """
 
 from __future__ import annotations
@@ -13,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from minitorch.backends.cpu import plain
 from minitorch.backends.cpu.memory import Array
 
 #: Below so many elements, working out flat positions costs more than it saves.
@@ -20,20 +19,21 @@ _LARGE = 1024
 
 
 def gather(x: Array, dim: int, indices: list[Array], count: int) -> Any:
+    """``count`` is how many elements the result has."""
     if x.flags.c_contiguous:  # or `take` would first copy all of it
         if len(indices) == 1:
             return x.take(indices[0], dim)
         if count >= _LARGE:
             merged, positions = _merge(x, dim, indices)
             return merged.take(positions, dim)
-    return x[_key(dim, indices)]
+    return plain.gather(x, dim, indices)
 
 
 def scatter(x: Array, dim: int, indices: list[Array], values: Array) -> None:
     if x.flags.c_contiguous and len(indices) > 1 and values.size >= _LARGE:
         x, positions = _merge(x, dim, indices)
         indices = [positions]
-    x[_key(dim, indices)] = values
+    plain.scatter(x, dim, indices, values)
 
 
 def scatter_add(x: Array, dim: int, indices: list[Array], values: Array) -> None:
@@ -41,7 +41,7 @@ def scatter_add(x: Array, dim: int, indices: list[Array], values: Array) -> None
         np.add.at(x, indices[0].ravel(), values.ravel())
         return
     if not x.flags.c_contiguous or values.size < _LARGE:
-        np.add.at(x, _key(dim, indices), values)
+        plain.scatter_add(x, dim, indices, values)
         return
     x, positions = _merge(x, dim, indices)
     before, after = x.shape[:dim], x.shape[dim + 1 :]
@@ -51,10 +51,6 @@ def scatter_add(x: Array, dim: int, indices: list[Array], values: Array) -> None
         starts = np.arange(prod(before)).reshape(before) * prod(x.shape[dim:])
         positions = np.add.outer(starts, positions)
     np.add.at(x.ravel(), positions.ravel(), np.broadcast_to(values, positions.shape).ravel())
-
-
-def _key(dim: int, indices: list[Array]) -> tuple[Any, ...]:
-    return (slice(None),) * dim + tuple(indices)
 
 
 def _merge(x: Array, dim: int, indices: list[Array]) -> tuple[Array, Any]:

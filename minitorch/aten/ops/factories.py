@@ -15,19 +15,20 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from minitorch.aten import interop
-from minitorch.aten.function_form import write_out
 from minitorch.aten.generator import Generator
 from minitorch.aten.ops import random, ranges, sparse
-from minitorch.aten.spec import Spec, host_spec
-from minitorch.aten.tensor_data_container import from_data
+from minitorch.aten.python import interop
+from minitorch.aten.python.arguments import int_tuple
+from minitorch.aten.python.function_form import write_out
+from minitorch.aten.spec import Spec, cpu_spec
 from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.aten.tensor_new import TensorFactory
 from minitorch.aten.type import Type
 from minitorch.core.device import CPU, Device, DeviceLike
-from minitorch.core.geometry import broadcast_sizes, int_tuple
+from minitorch.core.geometry import broadcast_sizes
 from minitorch.core.layout import Layout
 from minitorch.core.limits import as_element, check_fits, finfo
-from minitorch.core.promotion import Number, number_dtype
+from minitorch.core.promotion import Number, get_default_dtype, number_dtype
 from minitorch.core.type_meta import DtypeLike, TypeMeta, as_type_meta, int64
 
 if TYPE_CHECKING:
@@ -48,16 +49,17 @@ class Options(TypedDict, total=False):
     out: Tensor | None
 
 
-class Factories:
+class Factories(TensorFactory):
     """Makes tensors of the same kind as ``type``'s, with a dtype and device to fall back on."""
 
     def __init__(self, type: Type, dtype: TypeMeta | None = None, device: Device = CPU) -> None:
-        self.type, self.dtype, self.device = type, dtype, device
+        super().__init__(type)
+        self.dtype, self.device = dtype, device
 
     def make(self, fill: Fill, shape: tuple[Any, ...], options: Options) -> Tensor:
         """Turn the shape and the options into a Spec, and have ``fill`` make a tensor of it."""
         if shape and not options and self.device is CPU:
-            return fill(host_spec(self.type, self.dtype, int_tuple(shape)))
+            return fill(cpu_spec(self.type, self.dtype or get_default_dtype(), int_tuple(shape)))
         return self._make_with(fill, shape, **options)
 
     def _make_with(
@@ -77,7 +79,8 @@ class Factories:
         sizes = int_tuple(shape or (size,))
         if out is not None:
             dtype, device = out.dtype if dtype is None else dtype, device or out.device
-        spec = host_spec(self.type, self.dtype if dtype is None else as_type_meta(dtype), sizes)
+        chosen = (self.dtype or get_default_dtype()) if dtype is None else as_type_meta(dtype)
+        spec = cpu_spec(self.type, chosen, sizes)
         device = self.device if device is None else device
         if device is not CPU or layout is not None:
             spec = spec.moved(device, layout)
@@ -87,25 +90,6 @@ class Factories:
         return _finish(result, requires_grad, pin_memory) if requires_grad or pin_memory else result
 
     # From data
-
-    def tensor(
-        self,
-        data: Any,
-        *,
-        dtype: DtypeLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: bool = False,
-        pin_memory: bool = False,
-    ) -> Tensor:
-        """A new tensor with a copy of the data: a number, nested lists, an array or a tensor."""
-        chosen = self.dtype if dtype is None else as_type_meta(dtype)
-        if isinstance(data, TensorImpl):
-            result = sparse.untracked(data).to(device, chosen, copy=True)  # type: ignore[arg-type]
-        else:
-            result = from_data(self.type, data, chosen)
-            if device is not None or self.device is not CPU:
-                result = result.to(self.device if device is None else device)
-        return _finish(result, requires_grad, pin_memory) if requires_grad or pin_memory else result
 
     def as_tensor(
         self, data: Any, dtype: DtypeLike | None = None, device: DeviceLike | None = None
@@ -279,25 +263,30 @@ class Factories:
 
 
 def empty(spec: Spec) -> Tensor:
-    return spec.type.front.empty(spec)
+    return spec.dispatch_type().empty(spec)
 
 
 def zeros(spec: Spec) -> Tensor:
-    return spec.type.front.full(spec, False)
+    return spec.dispatch_type().full(spec, False)
+
+
+def zeros_for(like: Spec) -> Tensor:
+    """A contiguous tensor of zeros, with this Spec's sizes, dtype and device."""
+    return zeros(like.with_sizes(like.sizes))
 
 
 def ones(spec: Spec) -> Tensor:
-    return spec.type.front.full(spec, True)
+    return spec.dispatch_type().full(spec, True)
 
 
 def full(spec: Spec, value: Number) -> Tensor:
     check_fits(value, spec.dtype)
-    return spec.type.front.full(spec, as_element(value, spec.dtype))
+    return spec.dispatch_type().full(spec, as_element(value, spec.dtype))
 
 
 def _eye(spec: Spec) -> Tensor:
     result = zeros(spec)
-    sparse.untracked(result).diagonal().fill_(1)
+    result.shallow_copy().diagonal().fill_(1)
     return result
 
 

@@ -1,7 +1,4 @@
-"""The kernels that combine elements along dimensions, called as ``kernel(x)``.
-
-Upstream: ``native/cpu/SumKernel.cpp`` and ``ReduceOpsKernel.cpp``.
-"""
+"""Tuned reductions, for which ``plain.reduce`` is the reference. Each is made for one Spec."""
 
 from __future__ import annotations
 
@@ -14,56 +11,50 @@ import numpy as np
 
 from minitorch.aten.op import Op
 from minitorch.aten.spec import Spec
+from minitorch.backends.cpu import plain
 from minitorch.backends.cpu.memory import Array
 from minitorch.core.caching import cached
 from minitorch.core.geometry import Geometry, Ints
-from minitorch.core.promotion import accumulation_dtype
-from minitorch.core.type_meta import Category, TypeMeta, float32, float64
+from minitorch.core.type_meta import TypeMeta, float32, float64
 
 Reducer = Callable[[Array], Any]
 
-_UFUNCS: dict[str, np.ufunc] = {
-    "sum": np.add,
-    "prod": np.multiply,
-    "amax": np.maximum,
-    "amin": np.minimum,
-}
 
 #: Adding numbers one by one loses accuracy in proportion to their count, so go in blocks.
 _BLOCK = 256
 
 
 @cached
-def reducer_for(op: Op, input: Spec, dims: Ints, result: Spec) -> Reducer:
+def reducer(op: Op, input: Spec, dims: Ints, result: Spec) -> Reducer:
     """A function from the input's array to a new one of the result's Spec."""
     if op.name == "sum" and len(input.sizes) == 2 and len(dims) == 1 and _is_short(input, dims[0]):
         # The usual case needs no reshaping, which would take as long as the sum.
         ones = np.ones([input.sizes[dims[0]], 1][: len(result.sizes)], input.dtype.numpy)
         return (lambda x: x.dot(ones)) if dims == (1,) else ones.T.dot
-    reducer, sizes = _in_any_shape(op, input, dims), result.sizes
-    return lambda x: reducer(x).reshape(sizes)
+    in_any_shape, sizes = _in_any_shape(op, input, dims), result.sizes
+    return lambda x: in_any_shape(x).reshape(sizes)
+
+
+def _in_any_shape(op: Op, input: Spec, dims: Ints) -> Reducer:
+    ufunc, dtype, geometry = plain.REDUCTIONS.get(op.name), input.dtype, input.geometry
+    if (
+        ufunc
+        and dims
+        and dtype in (float32, float64)
+        and 0 < geometry.numel < _most_copied(geometry)
+    ):
+        first, *others = _runs(input.sizes, dims)
+        if ufunc is np.add:
+            return reduce(_then, [_summer(*run, dtype) for run in others], _summer(*first, dtype))
+        _, count, inner = first
+        if not others and inner == 1:  # `reduce` takes three times as long to start each row
+            return lambda x: ufunc.reduceat(x.ravel(), np.arange(0, x.size, count))
+    return lambda x: plain.reduce(op.name, x, dims, dtype)
 
 
 def _is_short(input: Spec, dim: int) -> bool:
     quick = input.dtype in (float32, float64) and input.geometry.is_dense
     return quick and 1 < input.sizes[dim] <= _BLOCK
-
-
-def _in_any_shape(op: Op, input: Spec, dims: Ints) -> Reducer:
-    dtype, geometry = input.dtype, input.geometry
-    if op.name in ("argmax", "argmin"):
-        find, axis = getattr(np.ndarray, op.name), dims[0] if dims else None
-        return lambda x: np.asarray(find(widened(x, dtype), axis), order="C")
-    ufunc, count = _UFUNCS[op.name], prod(input.sizes[dim] for dim in dims)
-    if dims and dtype in (float32, float64) and 0 < geometry.numel < _most_copied(geometry):
-        first, *others = _runs(input.sizes, dims)
-        if ufunc is np.add:
-            return reduce(_then, [_summer(*run, dtype) for run in others], _summer(*first, dtype))
-        _, _, inner = first
-        if not others and inner == 1:  # `reduce` takes three times as long to start each row
-            return lambda x: ufunc.reduceat(x.ravel(), np.arange(0, x.size, count))
-    running = _exact(dtype) if ufunc is np.add and count > _BLOCK else accumulation_dtype(dtype)
-    return lambda x: np.asarray(ufunc.reduce(x, dims, running.numpy), dtype.numpy, order="C")
 
 
 def _most_copied(geometry: Geometry) -> float:
@@ -73,17 +64,6 @@ def _most_copied(geometry: Geometry) -> float:
 
 def _then(first: Reducer, second: Reducer) -> Reducer:
     return lambda x: second(first(x))
-
-
-def widened(x: Array, dtype: TypeMeta) -> Array:
-    return x.astype(np.float32) if dtype.is_floating_point and dtype.itemsize == 2 else x
-
-
-def _exact(dtype: TypeMeta) -> TypeMeta:
-    """A dtype in which a long running sum of ``dtype`` stays accurate."""
-    if dtype.category < Category.FLOATING:
-        return dtype
-    return float64.to_complex() if dtype.is_complex else float64
 
 
 def _runs(sizes: Ints, dims: Ints) -> list[tuple[int, int, int]]:
@@ -120,7 +100,3 @@ def _summer(outer: int, count: int, inner: int, dtype: TypeMeta) -> Reducer:
         return add_blocks(sums)
 
     return in_blocks
-
-
-def cumsum(x: Array, dim: int, dtype: TypeMeta) -> Any:
-    return np.cumsum(x, dim, _exact(dtype).numpy).astype(dtype.numpy, copy=False)

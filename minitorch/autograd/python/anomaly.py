@@ -3,10 +3,17 @@
 Upstream: ``torch/csrc/autograd/anomaly_mode.h``. This one also remembers in-place writes.
 """
 
-import traceback
-from pathlib import Path
+from __future__ import annotations
 
-_PACKAGE = Path(__file__).parents[1]
+import traceback
+from collections.abc import Container
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from minitorch.autograd.node import Gradients, Node
+
+_PACKAGE = Path(__file__).parents[2]
 
 #: One switch for every thread, as upstream has.
 enabled = False
@@ -48,3 +55,20 @@ def calling_lines() -> str:
     frames = traceback.extract_stack()
     outside = [frame for frame in frames if not Path(frame.filename).is_relative_to(_PACKAGE)]
     return "".join(traceback.format_list(outside[-3:])).rstrip()
+
+
+def add_origin(error: Exception, node: Node) -> None:
+    """Add to an error's message the lines that recorded the Node, if those are known."""
+    if node.origin and len(error.args) == 1 and isinstance(error.args[0], str):
+        error.args = (f"{error.args[0]}\n{node.name()} was recorded by:\n{node.origin}",)
+
+
+def check_results(node: Node, results: Gradients, unwanted: Container[int]) -> None:
+    """Raises if a gradient that the Node gave, and that is needed, holds a NaN."""
+    for position, (grad, edge) in enumerate(zip(results, node.next_edges)):
+        if not checks_nan or grad is None or not edge.is_valid() or position in unwanted:
+            continue
+        if (grad._values() if grad.is_sparse else grad).isnan().any():
+            raise RuntimeError(
+                f"Function '{node.name()}' returned nan values in its {position}th output."
+            )

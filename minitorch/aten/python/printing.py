@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from minitorch.aten.ops import sparse
 from minitorch.core.promotion import get_default_dtype
 from minitorch.core.type_meta import Category, bool_, int64
 
@@ -66,7 +65,7 @@ def set_printoptions(
 def to_text(self: Tensor) -> str:
     if not self.defined():
         return "tensor(undefined)"
-    data, dtype, default = sparse.untracked(self), self.dtype, get_default_dtype()
+    data, dtype, default = self.shallow_copy(), self.dtype, get_default_dtype()
     notes = [] if self.is_cpu else [f"device='{self.device}'"]
     implied = [default]
     if self.is_sparse or self.numel():

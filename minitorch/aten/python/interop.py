@@ -5,13 +5,14 @@ Upstream: ``torch/csrc/utils/tensor_numpy.cpp`` and ``torch/_tensor.py``.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minitorch.aten.op import INTEGRAL
-from minitorch.aten.spec import host_spec
+from minitorch.aten.spec import cpu_spec
 from minitorch.aten.type import Type, get_type
 from minitorch.core.backend import Backend
 from minitorch.core.geometry import strided
@@ -33,7 +34,7 @@ def share_array(kind: Type, array: NDArray[Any]) -> Tensor:
         raise TypeError(f"expected np.ndarray (got {type(array).__name__}). Use tensor().")
     if not array.dtype.isnative:
         raise ValueError("the array's byte order is not this machine's. Convert it with astype().")
-    spec = host_spec(kind, numpy_to_type_meta(array.dtype), array.shape)
+    spec = cpu_spec(kind, numpy_to_type_meta(array.dtype), array.shape)
     if any(stride < 0 or stride % array.itemsize for stride in array.strides):
         raise ValueError(
             f"the array's strides, {array.strides}, must be whole elements and not negative. "
@@ -42,7 +43,7 @@ def share_array(kind: Type, array: NDArray[Any]) -> Tensor:
     if array.size:
         strides = tuple([stride // array.itemsize for stride in array.strides])
         spec = spec.with_geometry(strided(array.shape, strides))
-    result = spec.type.front.from_numpy(array.view(np.ndarray), spec)
+    result = spec.dispatch_type().from_numpy(array.view(np.ndarray), spec)
     result.untyped_storage().read_only = not array.flags.writeable
     return result
 
@@ -54,12 +55,12 @@ def item(self: Tensor) -> Any:
             f"a Tensor with {self.numel()} elements cannot be converted to Scalar. "
             "Reduce it first, or call tolist()."
         )
-    return self.spec.type.front.to_numpy(self).item()
+    return self.dispatch_type().to_numpy(self).item()
 
 
 def tolist(self: Tensor) -> Any:
     """The elements as nested lists of Python numbers."""
-    return self.spec.type.front.to_numpy(self).tolist()
+    return self.dispatch_type().to_numpy(self).tolist()
 
 
 def to_bool(self: Tensor) -> bool:
@@ -95,6 +96,20 @@ def to_index(self: Tensor) -> int:
     return int(item(self))
 
 
+def iterate(self: Tensor) -> Iterator[Tensor]:
+    if not self.spec.sizes:
+        raise TypeError("iteration over a 0-d tensor")
+    return iter(self.unbind())
+
+
+def reverse(self: Tensor) -> Tensor:
+    return self.flip(0)
+
+
+def contains(self: Tensor, value: Any) -> bool:
+    return bool(self.eq(value).any())
+
+
 def numpy(self: Tensor, *, force: bool = False) -> NDArray[Any]:
     """An array that shares this CPU tensor's memory. ``force`` detaches and moves it first."""
     if self.is_sparse or self.dtype is bfloat16:
@@ -103,7 +118,7 @@ def numpy(self: Tensor, *, force: bool = False) -> NDArray[Any]:
         if not self.is_cpu:
             raise TypeError(f"can't convert a {self.device} tensor to numpy. Call .cpu() first.")
         self.check_may_export("numpy()")
-    return self.spec.type.front.to_numpy(self).view()
+    return self.dispatch_type().to_numpy(self).view()
 
 
 def to_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
@@ -148,7 +163,7 @@ def pin_memory(self: Tensor) -> Tensor:
     if self.is_pinned():
         return self
     spec = self.spec.like()
-    memory = get_type(Backend.CUDA).front.pinned_bytes(self.numel() * self.element_size())
+    memory = get_type(Backend.CUDA).pinned_bytes(self.numel() * self.element_size())
     strides = [stride * self.element_size() for stride in spec.geometry.strides]
     result = share_array(spec.type, np.ndarray(spec.sizes, spec.dtype.numpy, memory, 0, strides))
     result.untyped_storage().pinned = True

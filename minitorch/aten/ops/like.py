@@ -8,10 +8,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
-from minitorch.aten import factories
-from minitorch.aten.factories import Factories, Fill, Options, as_number
 from minitorch.aten.generator import Generator
-from minitorch.aten.ops import random
+from minitorch.aten.ops import factories, random
+from minitorch.aten.ops.factories import Factories, Fill, Options, as_number
 from minitorch.aten.spec import Spec, check_same_kind
 from minitorch.core.caching import cached
 
@@ -47,7 +46,9 @@ def new_full(self: Tensor, size: Sequence[int], fill_value: Any, **options: Any)
 
 def new_tensor(self: Tensor, data: Any, **options: Any) -> Tensor:
     """``tensor``, with this tensor's dtype and device."""
-    return _factories(self.spec).tensor(data, **{"device": self.spec.device, **options})
+    for name, own in (("dtype", self.dtype), ("device", self.device)):
+        options[name] = own if options.get(name) is None else options[name]
+    return _factories(self.spec).tensor(data, **options)
 
 
 def _like(fill: Fill, input: Tensor, options: Options) -> Tensor:

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minitorch.aten.generator import Generator
-from minitorch.aten.like import randn_like, zeros_like
+from minitorch.aten.ops.like import randn_like, zeros_like
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.passes import grad
+from minitorch.autograd.python.grad import grad
+from minitorch.autograd.python.grad_mode import enable_grad
 from minitorch.autograd.variable import Variable
-from minitorch.core.grad_mode import enable_grad
 from minitorch.core.type_meta import Category, float64
 
 
@@ -105,7 +105,7 @@ def _flat(tensors: Sequence[Tensor]) -> NDArray[Any]:
 
 def _cells(tensor: Tensor) -> Iterator[Tensor]:
     """A 0-dim view of each real number in the tensor, through which autograd sees no write."""
-    cells = _as_real(tensor.spec.type.alias(tensor, tensor.spec))
+    cells = _as_real(tensor.shallow_copy())
     return (cells[index] for index in product(*map(range, cells.shape)))
 
 

@@ -1,4 +1,4 @@
-"""The sorting kernel. Upstream: ``native/cpu/SortingKernel.cpp``.
+"""The tuned sort.
 
 NumPy's stable ``argsort`` is ten times as slow as its plain ``sort`` of integers. So, where there
 is room, each element becomes one integer: its rank in the high bits and its position in the low.
@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from minitorch.backends.cpu import plain
 from minitorch.backends.cpu.memory import Array
 
 #: Below so many elements, packing them costs more than it saves.
@@ -25,11 +26,7 @@ def argsort(x: Array, dim: int, descending: bool) -> Any:
         packed |= np.arange(length).reshape(-1, *(1,) * (x.ndim - 1 - dim))
         packed.sort(dim)
         return np.bitwise_and(packed, 2 ** length.bit_length() - 1, packed)
-    if not descending:
-        return x.argsort(dim, stable=True)
-    # Sort the reversed row and read it backwards, which leaves equal elements in their order.
-    backwards = (slice(None),) * dim + (slice(None, None, -1),)
-    return length - 1 - x[backwards].argsort(dim, stable=True)[backwards]
+    return plain.argsort(x, dim, descending)
 
 
 def _ranks(x: Array, bits: int) -> Array | None:

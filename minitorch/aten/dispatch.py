@@ -1,0 +1,68 @@
+"""Dispatch: which Type gets a call first, on this thread.
+
+Usually that is the tensor's own Type. Inside a ``use_layer`` block, it is a stack of layers that
+ends in the tensor's own Type. For a Variable on the CPU, with one layer in each place:
+
+    Above( VariableType( Below( CPUType ) ) )
+
+Upstream: ``c10/core/impl/LocalDispatchKeySet.h``, and in Python ``TorchDispatchMode``.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from minitorch.aten.type import Type
+
+
+class ActiveLayers(threading.local):
+    """The layers that are in use. Each thread has its own."""
+
+    def __init__(self) -> None:
+        #: For each open block, oldest first: how to make its layer, and ``below_autograd``.
+        self.blocks: dict[object, tuple[Callable[[Type], Type], bool]] = {}
+        #: For each Type that has been called since a block last began or ended, its stack's top.
+        self.tops: dict[Type, Type] = {}
+
+    def top(self, own: Type) -> Type:
+        """The outermost layer around a tensor's own Type."""
+        if own not in self.tops:
+            top = own
+            for make, below_autograd in self.blocks.values():
+                if below_autograd:
+                    top = top.with_layer_below(make)
+            for make, below_autograd in self.blocks.values():
+                if not below_autograd:
+                    top = make(top)
+            self.tops[own] = top
+        return self.tops[own]
+
+
+active_layers = ActiveLayers()
+
+
+@contextmanager
+def use_layer(make: Callable[[Type], Type], *, below_autograd: bool = False) -> Iterator[None]:
+    """Send this thread's primitives through a layer, until the block ends.
+
+    ``make`` is a subclass of Layer, or any function that wraps a Type in a layer. It is called for
+    each Type in use, and again when another block begins or ends, so keep any totals outside the
+    layer. Above autograd, a layer sees results with their history. Below, it sees what the backend
+    is asked to do. Of two layers in the same place, the newer gets each call first.
+    """
+    if not callable(make):
+        raise TypeError(
+            f"use_layer takes a Layer's class, or a function that makes one, not {make}"
+        )
+    blocks, tops, block = active_layers.blocks, active_layers.tops, object()
+    blocks[block] = make, below_autograd
+    tops.clear()
+    try:
+        yield
+    finally:
+        del blocks[block]
+        tops.clear()

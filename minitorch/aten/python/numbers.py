@@ -1,0 +1,117 @@
+"""Python's numbers into tensors: one as an operand, or many as the elements of ``tensor()``.
+
+Upstream: ``ATen/ScalarOps.h`` and ``torch/csrc/utils/python_scalars.h``.
+"""
+
+from __future__ import annotations
+
+import struct
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from minitorch.aten.spec import Spec
+from minitorch.aten.tensor_impl import TensorImpl
+from minitorch.core.caching import cached
+from minitorch.core.geometry import Ints
+from minitorch.core.limits import as_element, check_fits
+from minitorch.core.promotion import Number, number_dtype
+from minitorch.core.quiet import quiet
+from minitorch.core.type_meta import Category, TypeMeta, numpy_to_type_meta
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+_NUMBERS: tuple[type, ...] = (bool, int, float, complex)
+_BUILT_IN = frozenset(_NUMBERS)
+
+
+def wrap_number(value: Number, spec: Spec) -> Tensor:
+    """The number as a 0-dim tensor. Calls share these, so nothing may write to one."""
+    # To a cache 0.0 and -0.0 are one key, so a number that may hold either also gives its text.
+    return _wrapped(value, spec, None if value and not spec.dtype.is_complex else repr(value))
+
+
+@cached
+def _wrapped(value: Number, spec: Spec, text: str | None) -> Tensor:
+    """It passes no layer, so that what a layer sees does not depend on the cache."""
+    return spec.type.full(spec, as_element(value, spec.dtype))
+
+
+class NotDataError(TypeError, ValueError, RuntimeError):
+    """A number is where a row belongs, or the reverse. PyTorch raises any of these, by case."""
+
+
+def locate(position: int, sizes: Ints) -> str:
+    """A place in nested lists, as in ``data[1][0]``, from its row-major position."""
+    return "data" + "".join(f"[{index}]" for index in np.unravel_index(position, sizes))
+
+
+def dtypes_among(elements: list[Any], sizes: Ints) -> set[TypeMeta]:
+    """The dtype that each element has alone. Raises if one is no number."""
+    classes = set(map(type, elements))
+    if classes <= _BUILT_IN:
+        return set(map(number_dtype, classes))
+    if not all(issubclass(each, (np.number, np.bool_, *_NUMBERS)) for each in classes):
+        return {_dtype_of(element, place, sizes) for place, element in enumerate(elements)}
+    one_of_each = dict(zip(map(type, elements), elements)).values()
+    return {_dtype_of(element, 0, sizes) for element in one_of_each}
+
+
+def _dtype_of(element: Any, position: int, sizes: Ints) -> TypeMeta:
+    if isinstance(element, TensorImpl):
+        return element.dtype
+    if isinstance(element, (np.generic, np.ndarray)) and not element.shape:
+        return numpy_to_type_meta(element.dtype)
+    if isinstance(element, _NUMBERS):
+        return number_dtype(type(element))
+    where = locate(position, sizes)
+    raise NotDataError(f"{where} is a {type(element).__name__}, where a number belongs")
+
+
+def store(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> None:
+    """Write the elements to contiguous memory. One too large for an integer dtype is refused."""
+    if not _store_at_once(elements, memory, dtype):
+        store_one_by_one(elements, memory, dtype)
+
+
+def store_one_by_one(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> None:
+    """The plain way, which defines the result."""
+    dtypes_among(elements, memory.shape)
+    numbers = [x if type(x) in _BUILT_IN else _as_built_in(x) for x in elements]
+    if dtype.category is Category.INTEGER:
+        for number in set(numbers):
+            check_fits(number, dtype)
+    elif dtype.is_floating_point and complex in set(map(type, numbers)):
+        raise TypeError(f"a complex number cannot be stored in a tensor of {dtype}")
+    stored = [as_element(number, dtype) for number in numbers]
+    memory.ravel()[:] = quiet().run(np.array, stored, dtype.numpy)
+
+
+def _as_built_in(element: Any) -> Any:
+    """A NumPy scalar, a tensor of one element or an IntEnum, as the plain number that it is."""
+    if hasattr(element, "item"):
+        return element.item()
+    return next(kind(element) for kind in _NUMBERS if isinstance(element, kind))
+
+
+def _store_at_once(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> bool:
+    """The tuned way, which is some fifty times as quick. It gives up if an element needs care."""
+    packer = _packer(len(elements), dtype)
+    try:
+        if packer is not None:
+            memory.data.cast("B")[:] = packer.pack(*elements)
+        elif dtype.category and set(map(type, elements)) <= {bool, int, float, np.bool_}:
+            quiet().run(memory.ravel().__setitem__, ..., np.array(elements, np.float64))
+        else:
+            return False
+    except (struct.error, TypeError, ValueError, OverflowError):
+        return False
+    return True
+
+
+@cached
+def _packer(count: int, dtype: TypeMeta) -> struct.Struct | None:
+    """``struct`` unboxes Python's numbers several times as fast as ``np.array`` does."""
+    code = dtype.numpy.char
+    return struct.Struct(f"{count}{code}") if dtype.category and code in "Bbhilqfd" else None

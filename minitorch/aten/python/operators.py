@@ -1,0 +1,38 @@
+"""What ``x + y`` has that the method ``x.add(y)`` does not: it gives way to an unknown operand.
+
+Upstream: the generated ``python_variable_methods.cpp``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from minitorch.aten.tensor_new import TensorFactory
+from minitorch.core.promotion import NotANumberError
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
+
+    Method = Callable[[Tensor, Any], Tensor]  # the other operand is whatever the user wrote
+
+
+def operator(method: Method) -> Method:
+    """``x + y``. An array counts as a tensor. For anything else, Python tries ``y.__radd__``."""
+
+    def call(self: Tensor, other: Any) -> Tensor:
+        try:
+            return method(self, other)
+        except NotANumberError:
+            if not isinstance(other, np.ndarray):
+                return NotImplemented  # type: ignore[no-any-return]
+        return method(self, TensorFactory(self.spec.type).tensor(other))
+
+    return call
+
+
+def reflected(method: Method) -> Method:
+    """``2 - x``, which Python calls as ``x.__rsub__(2)``."""
+    return operator(lambda self, other: method(other, self))

@@ -1,0 +1,44 @@
+"""AutogradMeta: all that autograd knows about one Variable.
+
+Most tensors never need a gradient, so a Variable gets one of these only when it has something to
+put in it. Code outside Variable does not use the fields: it calls Variable's methods.
+
+Upstream: ``AutogradMeta`` in ``torch/csrc/autograd/variable.h``.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from minitorch.autograd.node import NO_EDGE, Edge, Hook
+
+if TYPE_CHECKING:
+    from weakref import ref
+
+    from minitorch.aten.tensor import Tensor
+    from minitorch.autograd.accumulate_grad import AccumulateGrad
+    from minitorch.autograd.saved_variable import VariableVersion
+    from minitorch.autograd.view_meta import ViewMeta
+
+
+class AutogradMeta:
+    """A *result* was computed by a recorded operator. Every other Variable is a *leaf*."""
+
+    #: A result's history: its operator's Node, and which of that operator's outputs it is.
+    edge: Edge = NO_EDGE
+    #: Whether the user has asked for a result's gradient to be kept, by ``retain_grad``.
+    retains_grad = False
+
+    #: Whether the user has asked for a leaf's gradient, by ``requires_grad_``.
+    wants_grad = False
+    #: The Node that fills a leaf's ``grad``. That holds the leaf, so this reference is weak.
+    accumulator: ref[AccumulateGrad] | None = None
+    #: A leaf's hooks. Accumulators come and go, and each is given this list.
+    leaf_hooks: list[Hook] | None = None
+
+    #: The sum of the gradients that have arrived.
+    grad: Tensor | None = None
+    #: The count of writes to its memory. None stands for a count of 0 that nothing shares.
+    version_counter: VariableVersion | None = None
+    #: For a view, whose view it is.
+    view: ViewMeta | None = None

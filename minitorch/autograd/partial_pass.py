@@ -1,0 +1,54 @@
+"""A backward pass that is asked only for some gradients, as by ``grad`` or ``backward(inputs=)``.
+
+Upstream: ``GraphTask::init_to_execute`` in ``torch/csrc/autograd/engine.cpp``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Sequence
+
+from minitorch.aten.tensor import Tensor
+from minitorch.autograd.engine import GraphTask, Seeds
+from minitorch.autograd.node import Edge, Gradients, Node
+
+
+class PartialGraphTask(GraphTask):
+    """It runs only the Nodes that lead to ``inputs``, and keeps the gradients that arrive there."""
+
+    def __init__(
+        self, seeds: Seeds, retain_graph: bool, create_graph: bool, inputs: Sequence[Edge]
+    ) -> None:
+        #: The gradient of each input, or None until it arrives.
+        self.captured: dict[Edge, Tensor | None] = dict.fromkeys(inputs)
+        self.wanted = _leading_to(_nodes(inputs), _nodes(edge for edge, _ in seeds))
+        super().__init__(seeds, retain_graph, create_graph)
+
+    def send(self, edge: Edge, grad: Tensor) -> None:
+        if edge.function in self.wanted:
+            super().send(edge, grad)
+
+    def call(self, node: Node, grads: Gradients, unwanted: Container[int] = ()) -> Gradients:
+        for input_nr, grad in enumerate(grads):
+            if (edge := Edge(node, input_nr)) in self.captured:
+                self.captured[edge] = grad
+        unwanted = [i for i, edge in enumerate(node.next_edges) if edge.function not in self.wanted]
+        return super().call(node, grads, unwanted) if len(unwanted) < len(node.next_edges) else []
+
+
+def _nodes(edges: Iterable[Edge]) -> list[Node]:
+    return [node for node, _ in edges if node is not None]
+
+
+def _leading_to(inputs: list[Node], roots: list[Node]) -> set[Node]:
+    """The Nodes on a path from a root to an input. No other needs to run."""
+    wanted, reached, pending = set(inputs), set(roots), list(roots)
+    oldest = min(node.sequence_nr for node in inputs)  # nothing older can lead to an input
+    while pending:
+        for node, _ in pending.pop().next_edges:
+            if node is not None and node not in reached and node.sequence_nr > oldest:
+                reached.add(node)
+                pending.append(node)
+    for node in sorted(reached, key=lambda node: node.sequence_nr):
+        if not wanted.isdisjoint(_nodes(node.next_edges)):
+            wanted.add(node)
+    return wanted

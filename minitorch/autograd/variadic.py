@@ -1,0 +1,61 @@
+"""The Nodes of operators that have any number of inputs, or any number of outputs.
+
+Upstream: the generated ``CatBackward0``, ``SplitBackward0`` and ``UnbindBackward0``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+from typing import TYPE_CHECKING
+
+from minitorch.aten.op import Op
+from minitorch.aten.ops.factories import zeros_for
+from minitorch.aten.spec import Spec
+from minitorch.aten.tensor import Tensor
+from minitorch.autograd.formula import OperatorBackward, node_class
+from minitorch.autograd.node import Edge, Gradients, Node
+from minitorch.autograd.variable import as_variable_ref
+from minitorch.autograd.view_meta import Restriction
+
+if TYPE_CHECKING:
+    from minitorch.aten.type import Arguments
+
+
+class CatBackward0(Node):
+    """The table has one formula for each argument, so ``cat`` can have no row in it."""
+
+    def __init__(self, tensors: Sequence[Tensor], dim: int, result: Spec) -> None:
+        super().__init__([as_variable_ref(x).gradient_edge() for x in tensors], [result])
+        self.dim, self.lengths = dim, [tensor.spec.sizes[dim] for tensor in tensors]
+
+    def apply(self, grads: Gradients, unwanted: Container[int]) -> Gradients:
+        (grad,) = grads
+        assert grad is not None
+        return grad.split(self.lengths, self.dim)
+
+
+class MultiOutputBackward(OperatorBackward):
+    """Its formulas take a list of gradients, with zeros for the outputs that were not used."""
+
+    def apply(self, grads: Gradients, unwanted: Container[int]) -> Gradients:
+        filled = [
+            zeros_for(spec) if grad is None else grad for grad, spec in zip(grads, self.specs)
+        ]
+        return [
+            self.follow(rule, filled) if edge.is_valid() and position not in unwanted else None
+            for position, (rule, edge) in enumerate(zip(self.rules, self.next_edges))
+        ]
+
+
+def record_views(op: Op, views: Sequence[Tensor], arguments: Arguments, recording: bool) -> None:
+    """Declare that a composite made several views. If ``recording``, they share one Node."""
+    node = None
+    if recording and views:
+        node = node_class(op, MultiOutputBackward)(op, arguments, as_variable_ref(views[0]))
+        node.specs = [view.spec for view in views]
+    parent = as_variable_ref(arguments[0])
+    for output_nr, view in enumerate(map(as_variable_ref, views)):
+        if view.version_counter() is parent.version_counter():
+            view.become_view_of(parent, Restriction.MULTI_OUTPUT_NODE)
+        if node is not None:
+            view.set_gradient_edge(Edge(node, output_nr))

@@ -1,0 +1,57 @@
+"""What a kernel may need around it. Each of these takes a kernel, and gives another.
+
+Upstream: ``native/cpu/Loops.h``.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from minitorch.aten.spec import Spec
+from minitorch.backends.cpu.memory import Array, allocate
+from minitorch.backends.cpu.parallel import get_num_threads, parallel_for
+from minitorch.backends.cpu.pointwise import Kernel
+
+
+def allocating(kernel: Kernel, result: Spec) -> Kernel:
+    """Make the result's array, for a kernel that would not make it as the Spec says."""
+
+    def make(*operands: Array) -> Array:
+        out = allocate(result)
+        kernel(*operands, out)
+        return out
+
+    return make
+
+
+def in_float32(kernel: Kernel) -> Kernel:
+    """Sixteen-bit floats are for storage. Calculate in 32 bits, and round once."""
+
+    def widened(*arrays: Array) -> None:
+        *operands, out = arrays
+        wide = np.empty_like(out, np.float32)
+        kernel(*[operand.astype(np.float32) for operand in operands], wide)
+        out[...] = wide
+
+    return widened
+
+
+def threaded(kernel: Kernel) -> Kernel:
+    """Give each thread a slice of the outermost dimension."""
+
+    def in_slices(*arrays: Array) -> None:
+        out = arrays[-1]
+        # Where they overlap, one thread might write what another has yet to read.
+        if get_num_threads() == 1 or any(
+            x is not out and np.may_share_memory(x, out) for x in arrays
+        ):
+            kernel(*arrays)
+            return
+        outermost = max(range(out.ndim), key=lambda dim: (out.shape[dim] > 1, out.strides[dim]))
+        rows = [
+            (x if x is out else np.broadcast_to(x, out.shape)).swapaxes(0, outermost)
+            for x in arrays
+        ]
+        parallel_for(len(rows[0]), out.size, lambda part: kernel(*[x[part] for x in rows]))
+
+    return in_slices
