@@ -37,8 +37,8 @@ class Op:
     returns: Callable[[TypeMeta], TypeMeta] | None = None
     #: What PyTorch calls the result's ``grad_fn``, where that is not ``<Name>Backward0``.
     node_name: str | None = None
-    #: Whether it reshapes a temporary that nothing else holds, so the result counts as no view.
-    consumes_input: bool = False
+    #: For a view: whether it or its input is a temporary, so autograd need not note their sharing.
+    is_temporary: bool = False
 
 
 # ``clone()`` and ``to()`` are both a copy. They share a kernel and a derivative, and so a name.

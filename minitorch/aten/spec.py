@@ -35,6 +35,7 @@ class Spec:
         self.device = device
         self.geometry = geometry
         # These follow from the four above.
+        self.tensor_class = type.tensor_class
         self.sizes = geometry.sizes
         self.byte_strides = tuple([stride * dtype.itemsize for stride in geometry.strides])
         self.is_sparse = type.layout() is Layout.Sparse

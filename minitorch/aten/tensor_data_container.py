@@ -11,9 +11,8 @@ Python that many objects would be slow, so a list is opened one whole level at a
 from __future__ import annotations
 
 from collections.abc import Sequence
-from enum import Enum, auto
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -34,12 +33,9 @@ if TYPE_CHECKING:
 MAX_ELEMENTS = 2**28
 
 
-class Kind(Enum):
-    """The three things that data can be."""
-
-    SCALAR = auto()  # one number
-    INIT_LIST = auto()  # a list of data, all of the same sizes
-    TENSOR = auto()  # a tensor or an array, which knows its own sizes and dtype
+#: The three things that data can be: one number; a list of data, all of the same sizes; or a tensor
+#: or an array, which knows its own sizes and dtype.
+Kind = Literal["scalar", "init_list", "tensor"]
 
 
 class TensorDataContainer:
@@ -47,16 +43,17 @@ class TensorDataContainer:
 
     def __init__(self, data: Any) -> None:
         self.data = data
+        self.kind: Kind
         self.sizes: Ints
         #: The numbers, in row-major order. A tensor keeps its own, so it has none here.
         self.elements: list[Any]
         if isinstance(data, (TensorImpl, np.ndarray)):
-            self.kind, self.sizes, self.elements = Kind.TENSOR, tuple(data.shape), []
+            self.kind, self.sizes, self.elements = "tensor", tuple(data.shape), []
         elif _is_list(data):
-            self.kind, self.sizes = Kind.INIT_LIST, _sizes_of(data)
+            self.kind, self.sizes = "init_list", _sizes_of(data)
             self.elements = _flatten(data, self.sizes)
         else:
-            self.kind, self.sizes, self.elements = Kind.SCALAR, (), [data]
+            self.kind, self.sizes, self.elements = "scalar", (), [data]
 
     def init_list(self) -> list[TensorDataContainer]:
         """A container for each item of the outermost level."""
@@ -64,7 +61,7 @@ class TensorDataContainer:
 
     def python_dtype(self) -> TypeMeta:
         """Python's rule: promote the elements' dtypes. With no element, it is the default."""
-        if self.kind is Kind.TENSOR:
+        if self.kind == "tensor":
             own = self.data.dtype
             return own if isinstance(own, TypeMeta) else numpy_to_type_meta(own)
         dtypes = dtypes_among(self.elements, self.sizes)
@@ -72,8 +69,8 @@ class TensorDataContainer:
 
     def convert_to_tensor(self, like: Type, dtype: TypeMeta, device: DeviceLike | None) -> Tensor:
         """A new tensor, filled with the data. It is a Variable if the Type ``like`` makes those."""
-        if self.kind is Kind.TENSOR:
-            return self._as_tensor(like).to(device, dtype, copy=True)
+        if self.kind == "tensor":
+            return self._as_tensor(like).to(device=device, dtype=dtype, copy=True)
         spec = cpu_spec(like, dtype, self.sizes)
         filled = spec.dispatch_type().from_numpy(self.to_array(dtype), spec)
         return filled if device is None else filled.to(device)
@@ -113,9 +110,10 @@ def _sizes_of(data: Any) -> Ints:
     while _is_list(data):
         if len(sizes) == MAX_DIMS:
             raise ValueError(f"the data is nested more than {MAX_DIMS} deep. Does it hold itself?")
-        sizes += (len(data),)
-        count *= len(data) or 1  # empty lists take time to read too
-        data = data[0] if len(data) else 0
+        size = len(data)
+        sizes += (size,)
+        count *= size or 1  # empty lists take time to read too
+        data = data[0] if size else 0
     if count > MAX_ELEMENTS:
         raise OutOfMemoryError(
             f"lists of sizes {list(sizes)} unfold to more than the {MAX_ELEMENTS} elements that "
@@ -126,21 +124,23 @@ def _sizes_of(data: Any) -> Ints:
 
 def _flatten(data: Any, sizes: Ints) -> list[Any]:
     """Open the lists one level at a time, and check that each is as long as the first."""
-    level = list(data)
+    level = data if isinstance(data, list) else list(data)
     for dim in range(1, len(sizes)):
         below: list[Any] = []
-        for position, row in enumerate(level):
-            if not _is_list(row) or len(row) != sizes[dim]:
-                raise _ragged(row, locate(position, sizes[:dim]), dim, sizes[dim])
+        size = sizes[dim]
+        for row in level:
+            if not (isinstance(row, list) or _is_list(row)) or len(row) != size:
+                raise _ragged(row, level, sizes[:dim], size)
             below.extend(row)
         level = below
     return level
 
 
-def _ragged(row: Any, where: str, dim: int, size: int) -> Exception:
+def _ragged(row: Any, level: list[Any], outer: Ints, size: int) -> Exception:
+    where = locate([each is row for each in level].index(True), outer)
     if not _is_list(row):
         return NotDataError(f"{where} is a {type(row).__name__}, where a list belongs")
     return ValueError(
-        f"expected sequence of length {size} at dim {dim} (got {len(row)}): "
+        f"expected sequence of length {size} at dim {len(outer)} (got {len(row)}): "
         f"{where} must be as long as the first of its level"
     )

@@ -196,7 +196,7 @@ def make_tensor(
     offset: int = 0,
 ) -> Tensor:
     """The one place where a tensor is made. The Spec's Type says which class it is of."""
-    tensor = object.__new__(cls or spec.type.tensor_class)
+    tensor = object.__new__(cls or spec.tensor_class)
     tensor.spec = spec
     tensor.data_handle = handle
     tensor._storage = storage

@@ -119,8 +119,8 @@ class Type:
 
     def alias(self, input: TensorImpl, spec: Spec) -> Tensor:
         """The work of ``shallow_copy``: the input's very elements, under an equivalent Spec."""
-        storage = input.untyped_storage() if input.defined() else None
-        return make_tensor(spec, input.data_handle, None, storage, input.storage_offset())
+        storage = None if input.data_handle is None else input.untyped_storage()
+        return make_tensor(spec, input.data_handle, None, storage, input._offset)
 
     def copy_(self, target: Tensor, source: Tensor) -> None:
         """Broadcast, convert and write. A copy to or from the CPU goes to the other's Type."""

@@ -11,9 +11,8 @@ from minitorch.autograd.factories import make_variable, make_variable_view
 from minitorch.autograd.function import Function, FunctionCtx
 from minitorch.autograd.hooks import RemovableHandle
 from minitorch.autograd.node import Edge, Node
-from minitorch.autograd.passes import backward
 from minitorch.autograd.python.anomaly import detect_anomaly, set_detect_anomaly
-from minitorch.autograd.python.grad import grad
+from minitorch.autograd.python.grad import backward, grad
 from minitorch.autograd.python.grad_mode import enable_grad, no_grad, set_grad_enabled
 from minitorch.autograd.python.gradcheck import GradcheckError, gradcheck, gradgradcheck
 from minitorch.autograd.saved_variable import SavedVariable, VariableVersion

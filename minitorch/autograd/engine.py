@@ -10,7 +10,7 @@ count each Node's senders.
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from heapq import heappop, heappush
 
 from minitorch.aten.spec import Spec
@@ -20,14 +20,14 @@ from minitorch.autograd.python import anomaly
 from minitorch.core.geometry import broadcasts_to
 from minitorch.core.grad_mode import AutoGradMode
 
-#: Where a pass starts: the Edge of each output, and that output's gradient.
-Seeds = Sequence[tuple[Edge, Tensor]]
+#: Where a pass starts: an output's Edge, and that output's gradient.
+Seed = tuple[Edge, Tensor]
 
 
 class GraphTask:
     """One backward pass. With ``create_graph`` it is recorded, as any other computation is."""
 
-    def __init__(self, seeds: Seeds, retain_graph: bool, create_graph: bool) -> None:
+    def __init__(self, seeds: list[Seed], retain_graph: bool, create_graph: bool) -> None:
         self.retain_graph, self.create_graph = retain_graph, create_graph
         #: The waiting Nodes, as a heap with the youngest on top.
         self.queue: list[tuple[int, Node]] = []
@@ -40,20 +40,14 @@ class GraphTask:
         """Run until no Node waits. To pause the pass, give a number of ``steps``."""
         with AutoGradMode(self.create_graph):
             while self.queue and steps != 0:
-                node, grads = self.pop_youngest()
+                _, node = heappop(self.queue)
+                grads = self.buffers.pop(node)
+                if node.hooks:
+                    node.run_hooks(grads)
                 for edge, grad in zip(node.next_edges, self.call(node, grads)):
                     if grad is not None:
                         self.send(edge, grad)
                 steps -= 1
-
-    def pop_youngest(self) -> tuple[Node, Gradients]:
-        """The Node to run next, and its gradients, as its hooks leave them."""
-        _, node = heappop(self.queue)
-        grads = self.buffers.pop(node)
-        if node.hooks:
-            for hook in tuple(node.hooks):  # a copy, since a hook may remove itself
-                hook(grads)
-        return node, grads
 
     def call(self, node: Node, grads: Gradients, unwanted: Container[int] = ()) -> Gradients:
         """Apply the Node, and then free what it saved."""

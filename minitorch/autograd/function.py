@@ -17,8 +17,9 @@ from minitorch.aten.tensor import Tensor
 from minitorch.autograd.node import Edge, Gradients, Node
 from minitorch.autograd.python.grad_mode import no_grad
 from minitorch.autograd.saved_variable import SavedList, SavedVariable
-from minitorch.autograd.variable import Variable, as_variable_ref, needs_history
+from minitorch.autograd.variable import Variable, as_variable_ref
 from minitorch.autograd.view_meta import Restriction
+from minitorch.core.grad_mode import grad_mode
 from minitorch.core.type_meta import Category
 
 
@@ -150,7 +151,11 @@ class Function:
             if not _among(tensor, inputs) or not _among(tensor, outputs):
                 raise RuntimeError("a tensor marked dirty must be an input, and be returned")
             as_variable_ref(tensor).bump_version()
-        node = cls._node_class(ctx, args, outputs) if needs_history(*inputs) else None
+        node = (
+            cls._node_class(ctx, args, outputs)
+            if grad_mode.enabled and any(ctx.needs_input_grad)
+            else None
+        )
         for output_nr, output in enumerate(outputs):
             if isinstance(output, Variable):
                 outputs[output_nr] = _attach(output, node, output_nr, ctx, inputs)

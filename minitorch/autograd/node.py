@@ -74,6 +74,10 @@ class Node:
         """
         raise NotImplementedError
 
+    def run_hooks(self, grads: list[Tensor | None]) -> None:
+        for hook in list(self.hooks or ()):  # a copy, since a hook may remove itself
+            hook(grads)
+
     def release(self) -> None:
         """Let go of the saved tensors. A pass does this unless it retains the graph."""
         self.saved.clear()

@@ -8,15 +8,19 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Sequence
 
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.engine import GraphTask, Seeds
+from minitorch.autograd.accumulate_grad import accumulate
+from minitorch.autograd.engine import GraphTask, Seed
 from minitorch.autograd.node import Edge, Gradients, Node
+from minitorch.autograd.passes import Tensors
+from minitorch.autograd.python.arguments import differentiable
+from minitorch.core.grad_mode import AutoGradMode
 
 
 class PartialGraphTask(GraphTask):
     """It runs only the Nodes that lead to ``inputs``, and keeps the gradients that arrive there."""
 
     def __init__(
-        self, seeds: Seeds, retain_graph: bool, create_graph: bool, inputs: Sequence[Edge]
+        self, seeds: list[Seed], retain_graph: bool, create_graph: bool, inputs: Sequence[Edge]
     ) -> None:
         #: The gradient of each input, or None until it arrives.
         self.captured: dict[Edge, Tensor | None] = dict.fromkeys(inputs)
@@ -33,6 +37,20 @@ class PartialGraphTask(GraphTask):
                 self.captured[edge] = grad
         unwanted = [i for i, edge in enumerate(node.next_edges) if edge.function not in self.wanted]
         return super().call(node, grads, unwanted) if len(unwanted) < len(node.next_edges) else []
+
+
+def accumulate_only(
+    inputs: Tensors, seeds: list[Seed], retain_graph: bool, create_graph: bool
+) -> None:
+    """``backward(inputs=)``, which fills the ``grad`` of just those tensors."""
+    targets = {x: x.gradient_edge() for x in differentiable(inputs, "inputs")}
+    task = PartialGraphTask(seeds, retain_graph, create_graph, list(targets.values()))
+    task.run()
+    with AutoGradMode(create_graph):
+        for target, edge in targets.items():
+            grad = task.captured[edge]
+            if grad is not None and not target.retains_grad:  # or a hook has kept it already
+                accumulate(target, grad)
 
 
 def _nodes(edges: Iterable[Edge]) -> list[Node]:

@@ -1,92 +1,57 @@
-"""``backward``: check the arguments, give each output its first gradient, and run the engine.
+"""The start of a backward pass: give each output its first gradient, and run the engine.
 
-Upstream: ``backward`` in ``torch/autograd/__init__.py``.
+Upstream: ``Variable::backward`` in ``torch/csrc/autograd/variable.cpp`` of 1.0.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.accumulate_grad import accumulate
-from minitorch.autograd.engine import GraphTask, Seeds
-from minitorch.autograd.partial_pass import PartialGraphTask
-from minitorch.autograd.variable import Variable, as_variable_ref
-from minitorch.core.grad_mode import AutoGradMode
+from minitorch.autograd.engine import GraphTask, Seed
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from minitorch.autograd.variable import Variable
+
 Tensors = Tensor | Iterable[Tensor]
-OptionalTensors = Tensor | Iterable[Tensor | None] | None
 
 
-def backward(
-    tensors: Tensors,
-    grad_tensors: OptionalTensors = None,
-    retain_graph: bool | None = None,
-    create_graph: bool = False,
-    inputs: Tensors | None = None,
+def run_backward(
+    seeds: list[Seed], retain_graph: bool | None, create_graph: bool, inputs: Tensors | None
 ) -> None:
-    """Add the gradient of ``tensors`` to the ``grad`` of every leaf, or only of ``inputs``."""
-    seeds = seeds_of(tensors, grad_tensors)
-    retain_graph = create_graph if retain_graph is None else retain_graph
+    """Add gradients to the ``grad`` of every leaf that the seeds lead to, or only of ``inputs``."""
+    if retain_graph is None:  # a second derivative will go through this graph again
+        retain_graph = create_graph
     if inputs is None:
         GraphTask(seeds, retain_graph, create_graph).run()
-        return
-    targets = {x: x.gradient_edge() for x in differentiable(inputs, "inputs")}
-    task = PartialGraphTask(seeds, retain_graph, create_graph, list(targets.values()))
-    task.run()
-    with AutoGradMode(create_graph):
-        for target, edge in targets.items():
-            grad = task.captured[edge]
-            if grad is not None and not target.retains_grad:  # or a hook has kept it already
-                accumulate(target, grad)
+    else:
+        from minitorch.autograd.partial_pass import accumulate_only  # which imports Variable
+
+        accumulate_only(inputs, seeds, retain_graph, create_graph)
 
 
-def seeds_of(outputs: Tensors, grads: OptionalTensors) -> Seeds:
-    """Each output's Edge, and the gradient to send along it."""
-    roots = differentiable(outputs, "tensors")
-    given = [None] * len(roots) if grads is None else _listed(grads, "gradients")
-    if len(given) != len(roots):
-        raise RuntimeError(f"got {len(roots)} tensors and {len(given)} gradients: give one each")
-    return [(root.gradient_edge(), _seed(root, grad)) for root, grad in zip(roots, given)]
-
-
-def _seed(output: Tensor, given: Tensor | None) -> Tensor:
-    """The gradient that the user gave, or else 1, which is the slope of a loss in itself."""
+def seed_of(output: Variable, given: Tensor | None) -> Seed:
+    """The output's Edge, and its gradient. If none is given it is 1, since d loss / d loss is 1."""
+    edge, spec = output.gradient_edge(), output.spec
+    if not edge.is_valid():
+        raise needs_no_grad_error(0, "tensors")
     if given is None:
-        if output.numel() != 1 or output.is_complex():
+        if spec.geometry.numel != 1 or spec.dtype.is_complex:
             raise RuntimeError(
                 "grad can be implicitly created only for real scalar outputs. "
                 "Reduce the output with sum(), or pass a gradient of its shape."
             )
-        return output.dispatch_type().full(output.spec, 1)
-    if not isinstance(given, Variable):
+        return edge, spec.dispatch_type().full(spec, 1)
+    if not isinstance(given, Tensor) or not given.is_variable():
         raise TypeError(f"a gradient must be a Variable or None, not a {type(given).__name__}")
     if given.shape != output.shape or given.is_complex() != output.is_complex():
-        raise RuntimeError(
-            f"Mismatch: the gradient is {given.spec}, but the output is {output.spec}"
-        )
-    return given
+        raise RuntimeError(f"Mismatch: the gradient is {given.spec}, but the output is {spec}")
+    return edge, given
 
 
-def differentiable(tensors: Tensors, role: str) -> list[Variable]:
-    """One tensor or several, as a list of Variables that are known to require grad."""
-    variables = []
-    for position, tensor in enumerate(_listed(tensors, role)):
-        if not isinstance(tensor, Tensor):
-            raise TypeError(f"element {position} of {role} is a {type(tensor).__name__}")
-        if not tensor.requires_grad:
-            raise RuntimeError(
-                f"element {position} of {role} does not require grad and does not have a grad_fn. "
-                "Make a leaf with requires_grad=True, and compute from it outside no_grad()."
-            )
-        variables.append(as_variable_ref(tensor))
-    return variables
-
-
-def _listed(tensors: Tensor | Iterable[T], role: str) -> list[Tensor | T]:
-    listed: list[Tensor | T] = [tensors] if isinstance(tensors, Tensor) else list(tensors)
-    if not listed:
-        raise RuntimeError(f"`{role}` cannot be empty")
-    return listed
+def needs_no_grad_error(position: int, role: str) -> RuntimeError:
+    return RuntimeError(
+        f"element {position} of {role} does not require grad and does not have a grad_fn. "
+        "Make a leaf with requires_grad=True, and compute from it outside no_grad()."
+    )

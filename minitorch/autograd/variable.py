@@ -10,7 +10,7 @@ Upstream: ``torch/csrc/autograd/variable.h`` of 1.0.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from threading import RLock
 from typing import Self, TypeVar
 from weakref import ref
@@ -22,6 +22,7 @@ from minitorch.autograd import hooks, pickling
 from minitorch.autograd.accumulate_grad import AccumulateGrad
 from minitorch.autograd.autograd_meta import AutogradMeta
 from minitorch.autograd.node import NO_EDGE, Edge, Node
+from minitorch.autograd.passes import Tensors, run_backward, seed_of
 from minitorch.autograd.python import anomaly
 from minitorch.autograd.saved_variable import VariableVersion
 from minitorch.autograd.view_meta import Restriction, ViewMeta, write_error
@@ -69,13 +70,14 @@ class Variable(Tensor):
         """Ask for this leaf's gradient, or stop asking."""
         if not isinstance(requires_grad, bool):
             raise TypeError(f"requires_grad must be a bool, not {type(requires_grad).__name__}")
-        if requires_grad and not self.dtype.is_inexact:
+        if requires_grad and not self.spec.dtype.is_inexact:
             raise RuntimeError(
                 "Only Tensors of floating point and complex dtype can require gradients, not "
                 f"{self.dtype}. Write 1.0 for 1, or call .float()."
             )
-        if self.is_leaf:
-            self._meta().wants_grad = requires_grad
+        if self.grad_fn is None:
+            if requires_grad or self.autograd_meta is not None:
+                self._meta().wants_grad = requires_grad
         elif not requires_grad:
             raise RuntimeError("only a leaf can stop requiring grad. For a result, use detach().")
         return self
@@ -158,12 +160,10 @@ class Variable(Tensor):
         gradient: Tensor | None = None,
         retain_graph: bool | None = None,
         create_graph: bool = False,
-        inputs: Tensor | Iterable[Tensor] | None = None,
+        inputs: Tensors | None = None,
     ) -> None:
         """Add this tensor's gradient to the ``grad`` of each leaf that it was computed from."""
-        from minitorch.autograd.passes import backward  # here, because that imports this module
-
-        backward(self, gradient, retain_graph, create_graph, inputs)
+        run_backward([seed_of(self, gradient)], retain_graph, create_graph, inputs)
 
     def register_hook(self, hook: Callable[[Tensor], Tensor | None]) -> hooks.RemovableHandle:
         """Call ``hook`` with this tensor's whole gradient. What it returns replaces that."""
@@ -240,7 +240,7 @@ class Variable(Tensor):
 
     def is_view(self) -> bool:
         """Whether another Variable owns its memory."""
-        return self._base is not None
+        return self.autograd_meta is not None and self.autograd_meta.view is not None
 
     def base(self) -> Variable:
         """The Variable that owns this view's memory. It is never a view itself."""
@@ -342,17 +342,6 @@ class Variable(Tensor):
         except RuntimeError:  # a view whose history is lost can still be printed
             return ["grad_fn=<Invalid>"]
         return ["requires_grad=True"] if self.requires_grad else []
-
-
-def needs_history(*arguments: object) -> bool:
-    """Whether a call with these arguments is to be recorded."""
-    for argument in arguments:
-        if isinstance(argument, Variable) and argument.autograd_meta is not None:
-            if not grad_mode.enabled:
-                return False
-            if argument.requires_grad:
-                return True
-    return False
 
 
 def as_variable_ref(tensor: Tensor) -> Variable:

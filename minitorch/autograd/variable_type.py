@@ -9,7 +9,7 @@ Upstream: the generated ``VariableType.cpp`` of 1.1, and ``VariableTypeUtils.h``
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -21,11 +21,11 @@ from minitorch.aten.type import Type
 from minitorch.autograd.formula import DERIVATIVES, node_class
 from minitorch.autograd.node import Edge, Node
 from minitorch.autograd.saved_variable import SavedVariable
-from minitorch.autograd.variable import Variable, as_variable_ref, needs_history
+from minitorch.autograd.variable import Variable, as_variable_ref
 from minitorch.autograd.variadic import CatBackward0, record_views
 from minitorch.core.backend import Backend
 from minitorch.core.geometry import Ints
-from minitorch.core.grad_mode import AutoGradMode
+from minitorch.core.grad_mode import AutoGradMode, grad_mode
 
 if TYPE_CHECKING:
     from minitorch.aten.type import Arguments, Results
@@ -39,12 +39,18 @@ SCATTER_ = Op(
 )
 
 
+def any_requires_grad(arguments: Iterable[object]) -> bool:
+    for argument in arguments:  # noqa: SIM110 (a generator would cost more than the test)
+        if isinstance(argument, Variable) and argument.requires_grad:
+            return True
+    return False
+
+
 def record(op: Op, result: Tensor, arguments: Arguments) -> None:
     """Give the result a Node, unless it is of a dtype that has no gradient."""
     if result.spec.dtype.is_inexact:
-        variable = as_variable_ref(result)
-        node = node_class(op)(op, arguments, variable)
-        variable.set_gradient_edge(Edge(node, 0))
+        assert isinstance(result, Variable)
+        result.set_gradient_edge(Edge(node_class(op)(op, arguments, result), 0))
 
 
 class VariableType(Layer):
@@ -65,63 +71,64 @@ class VariableType(Layer):
 
     def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         result = self.inner.unary(op, input, spec)
-        if needs_history(input):
+        if grad_mode.enabled and input.requires_grad:
             record(op, result, (input,))
         return result
 
     def binary(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
         result = self.inner.binary(op, input, other, spec)
-        if needs_history(input, other):
+        if grad_mode.enabled and (input.requires_grad or other.requires_grad):
             record(op, result, (input, other))
         return result
 
     def where(self, condition: Tensor, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
         result = self.inner.where(condition, input, other, spec)
-        if needs_history(input, other):
+        if grad_mode.enabled and (input.requires_grad or other.requires_grad):
             record(WHERE, result, (input, other, condition))
         return result
 
     def reduce(self, op: Op, input: Tensor, dims: Ints, spec: Spec) -> Tensor:
         result = self.inner.reduce(op, input, dims, spec)
-        if needs_history(input):
+        if grad_mode.enabled and input.requires_grad:
             record(op, result, (input, dims))
         return result
 
     def matmul(self, op: Op, input: Tensor, other: Tensor, spec: Spec) -> Tensor:
         result = self.inner.matmul(op, input, other, spec)
-        if needs_history(input, other):
+        if grad_mode.enabled and (input.requires_grad or other.requires_grad):
             record(op, result, (input, other))
         return result
 
     def cumsum(self, input: Tensor, dim: int, spec: Spec) -> Tensor:
         result = self.inner.cumsum(input, dim, spec)
-        if needs_history(input):
+        if grad_mode.enabled and input.requires_grad:
             record(CUMSUM, result, (input, dim))
         return result
 
     def gather(self, op: Op, input: Tensor, dim: int, indices: list[Tensor], spec: Spec) -> Tensor:
         result = self.inner.gather(op, input, dim, indices, spec)
-        if needs_history(input):
+        if grad_mode.enabled and input.requires_grad:
             record(op, result, (input, dim, indices))
         return result
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         result = self.inner.copy(op, input, spec)
-        if needs_history(input):
+        if grad_mode.enabled and input.requires_grad:
             record(op, result, (input,))
         return result
 
     def cat(self, tensors: Sequence[Tensor], dim: int, spec: Spec) -> Tensor:
         result = self.inner.cat(tensors, dim, spec)
-        if needs_history(*tensors):
+        if grad_mode.enabled and any_requires_grad(tensors):
             as_variable_ref(result).set_gradient_edge(Edge(CatBackward0(tensors, dim, spec), 0))
         return result
 
     def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: object) -> Tensor:
         result = self.inner.as_strided(op, input, spec, offset, how)
-        if not op.consumes_input and not spec.is_sparse:  # a sparse tensor has no Storage to share
-            as_variable_ref(result).become_view_of(as_variable_ref(input))
-        if needs_history(input):
+        if not op.is_temporary and not spec.is_sparse:  # a sparse tensor has no Storage to share
+            assert isinstance(result, Variable) and isinstance(input, Variable)
+            result.become_view_of(input)
+        if grad_mode.enabled and input.requires_grad:
             record(op, result, (input, how))
         return result
 
@@ -129,13 +136,14 @@ class VariableType(Layer):
         """If the table has its derivative, record one Node for it all, and none for its steps."""
         if op.name not in DERIVATIVES:
             return self.inner.composite(op, function, arguments)
+        recording = grad_mode.enabled and any_requires_grad(arguments)
         with AutoGradMode(False):
             result = self.inner.composite(op, function, arguments)
         if isinstance(result, tuple):
-            record_views(op, result, arguments, needs_history(*arguments))
+            record_views(op, result, arguments, recording)
             return result
         result = _as_new_result(as_variable_ref(result), arguments)
-        if needs_history(*arguments):
+        if recording:
             record(op, result, arguments)
         return result
 
@@ -154,19 +162,22 @@ class VariableType(Layer):
         _finish_write(target, node)
 
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
-        if needs_history(target, other):  # the derivative may need the values that would be lost
+        if grad_mode.enabled and (
+            target.requires_grad or other.requires_grad
+        ):  # the derivative may need the values that would be lost
             spec = target.spec.like()
             self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
         else:
             self.inner.binary_(op, target, other)
-            as_variable_ref(target).bump_version()
+            assert isinstance(target, Variable)
+            target.bump_version()
 
     def update_(
         self, target: Tensor, function: Callable[[Tensor], Tensor], operands: Sequence[object]
     ) -> None:
         """Record the out-of-place operator on a copy of the old values, then take its history."""
         variable = as_variable_ref(target)
-        if not needs_history(variable, *operands):
+        if not (grad_mode.enabled and any_requires_grad([variable, *operands])):
             self.copy_(variable, function(variable))
             return
         variable.check_may_rebase()
@@ -183,7 +194,7 @@ class VariableType(Layer):
 
     def restride_(self, target: Tensor, view: Callable[[Tensor], Tensor]) -> None:
         variable = as_variable_ref(target)
-        if needs_history(variable):
+        if grad_mode.enabled and variable.requires_grad:
             variable.check_may_rebase()
         result = as_variable_ref(view(variable))
         variable.take_data(result)
@@ -208,7 +219,7 @@ def _as_new_result(result: Variable, arguments: Arguments) -> Variable:
 def _node_for_write(op: Op, arguments: Arguments) -> Node | None:
     """The Node of a write to the first argument, if the write is to be recorded."""
     target = as_variable_ref(arguments[0])
-    if not needs_history(*arguments) or not target.dtype.is_inexact:
+    if not (grad_mode.enabled and any_requires_grad(arguments) and target.dtype.is_inexact):
         return None
     target.check_may_rebase()
     return node_class(op)(op, arguments, target)

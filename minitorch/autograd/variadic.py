@@ -54,8 +54,9 @@ def record_views(op: Op, views: Sequence[Tensor], arguments: Arguments, recordin
         node = node_class(op, MultiOutputBackward)(op, arguments, as_variable_ref(views[0]))
         node.specs = [view.spec for view in views]
     parent = as_variable_ref(arguments[0])
+    shared = None if parent.is_sparse else parent.untyped_storage()
     for output_nr, view in enumerate(map(as_variable_ref, views)):
-        if view.version_counter() is parent.version_counter():
+        if shared is not None and view.untyped_storage() is shared:
             view.become_view_of(parent, Restriction.MULTI_OUTPUT_NODE)
         if node is not None:
             view.set_gradient_edge(Edge(node, output_nr))

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd import Node, passes
+from minitorch.autograd import Node
 from minitorch.autograd.accumulate_grad import AccumulateGrad
 from minitorch.autograd.engine import GraphTask
+from minitorch.autograd.python.arguments import seeds_of
 from minitorch.explain import tables
 from minitorch.explain.diagrams import Box, as_svg
 from minitorch.explain.graphs import Graph
@@ -68,7 +69,7 @@ class Steps:
 
     def __init__(self, output: Tensor, gradient: Tensor | None, named: dict[str, Tensor]) -> None:
         self._graph = Graph(output, named)
-        self._task = GraphTask(passes.seeds_of(output, gradient), False, False)
+        self._task = GraphTask(seeds_of(output, gradient), False, False)
         self._last = Step(self._graph, None, [], self._waiting())
 
     def _waiting(self) -> dict[Node, Gradients]:

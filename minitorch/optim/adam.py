@@ -63,9 +63,8 @@ class Adam(Optimizer):
         # Both averages began at zero, so they are too small by these factors. Correcting the
         # numbers, and not the tensors, saves two passes over memory.
         mean_bias, root_bias = 1 - beta1**step, math.sqrt(1 - beta2**step)
-        parameter -= (
-            mean / (square.sqrt() + group["eps"] * root_bias) * (lr * root_bias / mean_bias)
-        )
+        root = square.sqrt() + group["eps"] * root_bias
+        parameter.sub_(mean / root * (lr * root_bias / mean_bias))
 
 
 def _as_real(tensor: Tensor) -> Tensor:

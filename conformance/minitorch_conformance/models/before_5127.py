@@ -3,6 +3,7 @@
 This is read from a development copy of variable.h that predates the change. No release was run.
 """
 
+from dataclasses import fields
 from typing import Any
 
 from minitorch import autograd
@@ -18,7 +19,8 @@ class Variable(autograd.Variable):
 
     def get(self) -> dict[str, Any]:  # type: ignore[override]
         """The implementation, with every field open to the caller."""
-        return vars(self._meta())
+        meta = self._meta()
+        return {field.name: getattr(meta, field.name) for field in fields(meta)}
 
     @property
     def output_nr(self) -> int:

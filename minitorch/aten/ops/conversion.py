@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
 
 
+_OPTIONS = {"device", "dtype", "non_blocking", "copy"}
+
+
 def clone(input: Tensor) -> Tensor:
     """A copy with its own memory, and its dimensions in the same order there."""
     spec = input.spec.like()
@@ -50,9 +53,11 @@ def to(self: Tensor, *targets: Any, **options: Any) -> Tensor:
             return self
         if isinstance(targets[0], TypeMeta):
             return copy_to(self, self.spec.like(targets[0]))
-    if unknown := options.keys() - {"device", "dtype", "non_blocking", "copy"}:
-        raise TypeError(f"to() does not support {', '.join(unknown)}: leave it out")
-    return _to(self, **_name_targets(targets), **options)
+    if not options.keys() <= _OPTIONS:
+        raise TypeError(
+            f"to() does not support {', '.join(options.keys() - _OPTIONS)}: leave it out"
+        )
+    return _to(self, **_name_targets(targets), **options) if targets else _to(self, **options)
 
 
 def _name_targets(targets: tuple[Any, ...]) -> dict[str, Any]:
@@ -68,7 +73,7 @@ def _name_targets(targets: tuple[Any, ...]) -> dict[str, Any]:
         elif isinstance(target, bool):
             named["copy" if "non_blocking" in named else "non_blocking"] = target
         elif target is not None:
-            named["device"] = target if isinstance(target, Device) else Device(target)
+            named["device"] = target
     return named
 
 

@@ -1,7 +1,7 @@
 """What every elementwise operator does before its kernel: checks, broadcasting and promotion.
 
 It is written once here, for every operator and every backend. Each call has three steps: ``plan``
-decides the Specs, ``convert`` changes any operand that must change, and the Type does the arithmetic.
+decides the result's Spec, ``convert`` changes any operand that needs it, and the Type computes.
 
 Upstream: ``ATen/TensorIterator.cpp``.
 """
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 #: What a plan is told of an operand: a tensor's Spec, or a number's class, such as ``float``.
 Description = Spec | type
-#: The result's Spec, and for each operand the Spec to convert it to, or None if it will do as it is.
+#: The result's Spec, and for each operand the Spec to convert it to, or None to leave it.
 Plan = tuple[Spec, list[Spec | None]]
 
 BINARY = ("input", "other")
@@ -51,7 +51,7 @@ def unary(op: Op, input: Tensor) -> Tensor:
 
 
 def binary(op: Op, input: Any, other: Any) -> Tensor:
-    """Apply a pointwise primitive to two of the user's values: tensors, or a tensor and a number."""
+    """Apply a pointwise primitive to what the user gave: two tensors, or a tensor and a number."""
     spec, (input_as, other_as) = plan(
         op,
         input.spec if isinstance(input, TensorImpl) else type(input),

@@ -14,7 +14,7 @@ from minitorch.aten.errors import check_dtype
 from minitorch.aten.op import NUMERIC, Op
 from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.elementwise import BINARY
-from minitorch.aten.ops.views import unsafe_view
+from minitorch.aten.ops.views import unsafe_transpose, unsafe_view
 from minitorch.aten.python.arguments import check_tensor, takes_tensors
 from minitorch.aten.spec import Spec, check_same_device
 from minitorch.aten.tensor_impl import TensorImpl
@@ -156,7 +156,7 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 @composite("linear", "AddmmBackward0")
 def _linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    product = multiply(MM, input, weight.t())
+    product = multiply(MM, input, unsafe_transpose(weight))
     if bias is None:
         return product
     _check_addend(bias.spec, product.spec)

@@ -14,7 +14,7 @@ from minitorch.aten.errors import check_dtype
 from minitorch.aten.op import INTEGRAL, ORDERED, Op
 from minitorch.aten.ops.arithmetic import DIV
 from minitorch.aten.ops.composite import composite
-from minitorch.aten.ops.in_place import binary_
+from minitorch.aten.ops.elementwise import binary
 from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.python.arguments import check_flag, int_tuple
 from minitorch.aten.spec import Spec
@@ -142,7 +142,7 @@ def mean(
 def _mean(input: Tensor, dims: Ints, keepdim: bool) -> Tensor:
     if input.spec.dtype.itemsize == 2:
         return _mean(input.float(), dims, keepdim).to(input.dtype)
-    return binary_(DIV, reduce(SUM, input, dims, keepdim), count(input.spec, dims))
+    return binary(DIV, reduce(SUM, input, dims, keepdim), count(input.spec, dims))
 
 
 _mean_all, _mean_dims = composite("mean")(_mean), composite("mean", "MeanBackward1")(_mean)

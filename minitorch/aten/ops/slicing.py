@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 SLICE = Op("slice", HOW)
 SELECT = Op("slice", HOW, node_name="SelectBackward0")
 NEW_AXIS = Op("slice", HOW, node_name="UnsqueezeBackward0")
+# One piece of a split. Autograd links all the pieces to their base at once, afterwards.
+PIECE = Op("slice", HOW, is_temporary=True)
 WHOLE = (slice(None),)
 
 
@@ -115,7 +117,7 @@ def _split(input: Tensor, lengths: Ints, dim: int) -> tuple[Tensor, ...]:
     pieces, offset = [], input._offset
     for length in lengths:
         spec = rules.narrowed(input.spec, dim, length)
-        pieces.append(spec.dispatch_type().as_strided(SLICE, input, spec, offset, None))
+        pieces.append(spec.dispatch_type().as_strided(PIECE, input, spec, offset, None))
         offset += length * input.spec.geometry.strides[dim]
     return tuple(pieces)
 
@@ -139,5 +141,5 @@ def _unbind(input: Tensor, dim: int) -> tuple[Tensor, ...]:
     view, start = spec.dispatch_type().as_strided, input._offset
     stride = input.spec.geometry.strides[dim]
     return tuple(
-        [view(SELECT, input, spec, start + i * stride, None) for i in range(input.size(dim))]
+        [view(PIECE, input, spec, start + i * stride, None) for i in range(input.size(dim))]
     )

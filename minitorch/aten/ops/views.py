@@ -23,12 +23,13 @@ if TYPE_CHECKING:
 
 HOW = ("input", "how")
 VIEW = Op("view", HOW)
-UNSAFE_VIEW = Op("view", HOW, node_name="UnsafeViewBackward0", consumes_input=True)
+UNSAFE_VIEW = Op("view", HOW, node_name="UnsafeViewBackward0", is_temporary=True)
 SQUEEZE = Op("view", HOW, node_name="SqueezeBackward0")
 UNSQUEEZE = Op("view", HOW, node_name="UnsqueezeBackward0")
 PERMUTE = Op("permute", HOW)
 TRANSPOSE = Op("permute", HOW, node_name="TransposeBackward0")
 T = Op("permute", HOW, node_name="TBackward0")
+UNSAFE_TRANSPOSE = Op("permute", HOW, is_temporary=True)
 EXPAND = Op("expand", HOW)
 DIAGONAL = Op("diagonal", HOW)
 UNFOLD = Op("unfold", HOW)
@@ -154,6 +155,12 @@ def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """Swap two dimensions."""
     spec, order = rules.transposed(input.spec, dim0, dim1)
     return spec.dispatch_type().as_strided(TRANSPOSE, input, spec, input._offset, order)
+
+
+def unsafe_transpose(input: Tensor) -> Tensor:
+    """``mT`` for a caller that reads it once, with grad mode off. To autograd it is no view."""
+    spec, order = rules.transposed(input.spec, -2, -1)
+    return spec.dispatch_type().as_strided(UNSAFE_TRANSPOSE, input, spec, input._offset, order)
 
 
 def t(input: Tensor) -> Tensor:

@@ -59,9 +59,13 @@ def check_tensors(function: Callable[..., Any], args: Any, kwargs: dict[str, Any
 def takes_tensors(function: F) -> F:
     """Check each call first. It is for a method that takes another tensor beside its own."""
 
+    places = [place for place, _ in _tensor_parameters(function)]
+
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        check_tensors(function, args, kwargs)
+        for place in places:
+            if place >= len(args) or not isinstance(args[place], TensorImpl):
+                check_tensors(function, args, kwargs)
         return function(*args, **kwargs)
 
     return cast(F, call)

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minitorch.aten.op import INTEGRAL
-from minitorch.aten.spec import cpu_spec
+from minitorch.aten.spec import Spec, cpu_spec
 from minitorch.aten.type import Type, get_type
 from minitorch.core.backend import Backend
-from minitorch.core.geometry import strided
+from minitorch.core.caching import cached
+from minitorch.core.geometry import Ints, strided
 from minitorch.core.type_meta import bfloat16, numpy_to_type_meta
 
 if TYPE_CHECKING:
@@ -32,20 +33,25 @@ def share_array(kind: Type, array: NDArray[Any]) -> Tensor:
     """A CPU tensor of the array's own memory."""
     if not isinstance(array, np.ndarray):
         raise TypeError(f"expected np.ndarray (got {type(array).__name__}). Use tensor().")
-    if not array.dtype.isnative:
-        raise ValueError("the array's byte order is not this machine's. Convert it with astype().")
-    spec = cpu_spec(kind, numpy_to_type_meta(array.dtype), array.shape)
-    if any(stride < 0 or stride % array.itemsize for stride in array.strides):
-        raise ValueError(
-            f"the array's strides, {array.strides}, must be whole elements and not negative. "
-            "Pass array.copy()."
-        )
-    if array.size:
-        strides = tuple([stride // array.itemsize for stride in array.strides])
-        spec = spec.with_geometry(strided(array.shape, strides))
+    spec = _spec_of(kind, array.dtype, array.shape, array.strides)
     result = spec.dispatch_type().from_numpy(array.view(np.ndarray), spec)
+    # Making the Storage now also makes every later write check the array's strides.
     result.untyped_storage().read_only = not array.flags.writeable
     return result
+
+
+@cached
+def _spec_of(kind: Type, dtype: np.dtype[Any], sizes: Ints, byte_strides: Ints) -> Spec:
+    if not dtype.isnative:
+        raise ValueError("the array's byte order is not this machine's. Convert it with astype().")
+    spec = cpu_spec(kind, numpy_to_type_meta(dtype), sizes)
+    if any(stride < 0 or stride % dtype.itemsize for stride in byte_strides):
+        raise ValueError(
+            f"the array's strides, {byte_strides}, must be whole elements and not negative. "
+            "Pass array.copy()."
+        )
+    strides = tuple([stride // dtype.itemsize for stride in byte_strides])
+    return spec.with_geometry(strided(sizes, strides)) if spec.geometry.numel else spec
 
 
 def item(self: Tensor) -> Any:

@@ -47,15 +47,26 @@ def locate(position: int, sizes: Ints) -> str:
     return "data" + "".join(f"[{index}]" for index in np.unravel_index(position, sizes))
 
 
-def dtypes_among(elements: list[Any], sizes: Ints) -> set[TypeMeta]:
-    """The dtype that each element has alone. Raises if one is no number."""
-    classes = set(map(type, elements))
-    if classes <= _BUILT_IN:
-        return set(map(number_dtype, classes))
-    if not all(issubclass(each, (np.number, np.bool_, *_NUMBERS)) for each in classes):
-        return {_dtype_of(element, place, sizes) for place, element in enumerate(elements)}
-    one_of_each = dict(zip(map(type, elements), elements)).values()
-    return {_dtype_of(element, 0, sizes) for element in one_of_each}
+def dtypes_among(elements: list[Any], sizes: Ints) -> list[TypeMeta]:
+    """Dtypes that promote as all the elements' do. Raises if an element is no number.
+
+    This is the tuned way. Python's ints and floats promote as they add, and no walk beats ``sum``.
+    """
+    kind = type(elements[0]) if elements else None
+    if kind in (int, float) and len(elements) > 1:
+        try:
+            kind = type(quiet().run(sum, elements))
+        except (TypeError, ValueError, OverflowError, RuntimeError):
+            kind = None
+    return [number_dtype(kind)] if kind in (int, float) else dtypes_one_by_one(elements, sizes)
+
+
+def dtypes_one_by_one(elements: list[Any], sizes: Ints) -> list[TypeMeta]:
+    """The plain way, which defines the result. For a number, its class decides."""
+    last_of_each = dict(zip(map(type, elements), range(len(elements))))
+    if all(issubclass(each, (np.number, np.bool_, *_NUMBERS)) for each in last_of_each):
+        return [_dtype_of(elements[place], place, sizes) for place in last_of_each.values()]
+    return list({_dtype_of(element, place, sizes) for place, element in enumerate(elements)})
 
 
 def _dtype_of(element: Any, position: int, sizes: Ints) -> TypeMeta:
@@ -70,14 +81,24 @@ def _dtype_of(element: Any, position: int, sizes: Ints) -> TypeMeta:
 
 
 def store(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> None:
-    """Write the elements to contiguous memory. One too large for an integer dtype is refused."""
-    if not _store_at_once(elements, memory, dtype):
-        store_one_by_one(elements, memory, dtype)
+    """Write the elements to contiguous memory. One too large for an integer dtype is refused.
+
+    This is the tuned way, which hands over to the plain one if any element needs care.
+    """
+    code = memory.dtype.char
+    try:
+        if code in "Bbhilqfd":  # `struct` unboxes numbers several times as fast as NumPy does
+            return struct.pack_into(f"{len(elements)}{code}", memory.data, 0, *elements)
+        if dtype.category and set(map(type, elements)) <= {bool, int, float, np.bool_}:
+            return quiet().run(memory.ravel().__setitem__, ..., np.array(elements, np.float64))
+    except (struct.error, TypeError, ValueError, OverflowError):
+        pass
+    return store_one_by_one(elements, memory, dtype)
 
 
 def store_one_by_one(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> None:
     """The plain way, which defines the result."""
-    dtypes_among(elements, memory.shape)
+    dtypes_one_by_one(elements, memory.shape)
     numbers = [x if type(x) in _BUILT_IN else _as_built_in(x) for x in elements]
     if dtype.category is Category.INTEGER:
         for number in set(numbers):
@@ -93,25 +114,3 @@ def _as_built_in(element: Any) -> Any:
     if hasattr(element, "item"):
         return element.item()
     return next(kind(element) for kind in _NUMBERS if isinstance(element, kind))
-
-
-def _store_at_once(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> bool:
-    """The tuned way, which is some fifty times as quick. It gives up if an element needs care."""
-    packer = _packer(len(elements), dtype)
-    try:
-        if packer is not None:
-            memory.data.cast("B")[:] = packer.pack(*elements)
-        elif dtype.category and set(map(type, elements)) <= {bool, int, float, np.bool_}:
-            quiet().run(memory.ravel().__setitem__, ..., np.array(elements, np.float64))
-        else:
-            return False
-    except (struct.error, TypeError, ValueError, OverflowError):
-        return False
-    return True
-
-
-@cached
-def _packer(count: int, dtype: TypeMeta) -> struct.Struct | None:
-    """``struct`` unboxes Python's numbers several times as fast as ``np.array`` does."""
-    code = dtype.numpy.char
-    return struct.Struct(f"{count}{code}") if dtype.category and code in "Bbhilqfd" else None

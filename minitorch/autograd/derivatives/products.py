@@ -5,18 +5,25 @@ from __future__ import annotations
 from minitorch.aten.ops import sparse
 from minitorch.aten.ops.indexing import take
 from minitorch.aten.ops.products import MM, multiply
+from minitorch.aten.ops.views import unsafe_transpose
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import derivative
+from minitorch.core.grad_mode import grad_mode
+
+
+def _transposed(matrices: Tensor) -> Tensor:
+    """Only a product that is being recorded keeps its operands, and so needs a true view."""
+    return matrices.transpose(-2, -1) if grad_mode.enabled else unsafe_transpose(matrices)
 
 
 @derivative("matmul")
 def matmul_input(grad: Tensor, other: Tensor) -> Tensor:
-    return multiply(MM, grad, other.transpose(-2, -1).conj())
+    return multiply(MM, grad, _transposed(other).conj())
 
 
 @derivative("matmul sparse_mm", "other")
 def matmul_other(grad: Tensor, input: Tensor) -> Tensor:
-    return multiply(MM, input.transpose(-2, -1).conj(), grad)
+    return multiply(MM, _transposed(input).conj(), grad)
 
 
 @derivative("dot")
@@ -41,7 +48,7 @@ def linear_input(grad: Tensor, weight: Tensor) -> Tensor:
 
 @derivative("linear", "weight")
 def linear_weight(grad: Tensor, input: Tensor) -> Tensor:
-    return multiply(MM, grad.t(), input.conj())
+    return multiply(MM, _transposed(grad), input.conj())
 
 
 # A sparse tensor's gradient has values only where the tensor has.

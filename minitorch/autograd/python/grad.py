@@ -1,4 +1,4 @@
-"""``grad``: a backward pass that returns its gradients.
+"""``backward`` and ``grad``: a backward pass from any number of outputs.
 
 Upstream: ``torch/autograd/__init__.py``.
 """
@@ -7,7 +7,19 @@ from typing import Any
 
 from minitorch.aten.ops.factories import zeros_for
 from minitorch.autograd.partial_pass import PartialGraphTask
-from minitorch.autograd.passes import OptionalTensors, Tensors, differentiable, seeds_of
+from minitorch.autograd.passes import Tensors, run_backward
+from minitorch.autograd.python.arguments import OptionalTensors, differentiable, seeds_of
+
+
+def backward(
+    tensors: Tensors,
+    grad_tensors: OptionalTensors = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    inputs: Tensors | None = None,
+) -> None:
+    """Add the gradient of ``tensors`` to the ``grad`` of every leaf, or only of ``inputs``."""
+    run_backward(seeds_of(tensors, grad_tensors), retain_graph, create_graph, inputs)
 
 
 def grad(

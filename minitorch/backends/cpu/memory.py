@@ -19,6 +19,10 @@ from minitorch.aten.storage import Storage
 
 Array = NDArray[Any]
 
+# glibc returns memory to the system as soon as a few large temporaries are freed, and the next
+# operator then waits for fresh pages. Once it has seen one block this large freed, it keeps them.
+np.empty(2**24, np.uint8)
+
 
 class CPUStorage(Storage):
     """The bytes of a tensor that is not a view, from its first element to its last.

@@ -77,7 +77,7 @@ class CPUType(Type):
             quiet().run(plain.convert, target.data_handle, to, source.data_handle, origin)
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
-        if spec is input.spec and spec.geometry.is_contiguous:
+        if spec.dtype is input.spec.dtype and spec.geometry.is_contiguous:
             return make_tensor(spec, input.data_handle.copy())
         result = make_tensor(spec, allocate(spec))
         self.copy_(result, input)
