@@ -31,7 +31,7 @@ lint: $(VENV)/has-lint
 
 bench: $(VENV)/has-oracle
 	$(RUN) pytest benchmarks/cpu -q --benchmark-quiet
-	$(RUN) benchmarks.cpu.headline
+	$(RUN) benchmarks.cpu.side_by_side lessons
 	$(VENV)/bin/python benchmarks/cpu/footprint.py
 
 gpu: $(VENV)/has-oracle $(VENV)/has-cuda

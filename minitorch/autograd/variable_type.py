@@ -162,9 +162,8 @@ class VariableType(Layer):
         _finish_write(target, node)
 
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
-        if grad_mode.enabled and (
-            target.requires_grad or other.requires_grad
-        ):  # the derivative may need the values that would be lost
+        if grad_mode.enabled and (target.requires_grad or other.requires_grad):
+            # The derivative may need the values that the write would destroy.
             spec = target.spec.like()
             self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
         else:

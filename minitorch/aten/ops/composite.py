@@ -29,7 +29,7 @@ def composite(name: str, node_name: str | None = None) -> Callable[[F], F]:
 
         @wraps(function)
         def call(*arguments: Any) -> Any:
-            return arguments[0].dispatch_type().composite(op, function, arguments)
+            return arguments[0].spec.dispatch_type().composite(op, function, arguments)
 
         return cast(F, call)
 

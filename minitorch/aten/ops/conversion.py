@@ -73,7 +73,7 @@ def _name_targets(targets: tuple[Any, ...]) -> dict[str, Any]:
         elif isinstance(target, bool):
             named["copy" if "non_blocking" in named else "non_blocking"] = target
         elif target is not None:
-            named["device"] = target
+            named["device"] = target if isinstance(target, (Device, str)) else Device(target)
     return named
 
 

@@ -25,7 +25,7 @@ def _kept(reduced: Tensor, input: Spec, dims: Ints) -> Tensor:
 
 @derivative("sum")
 def sum(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
-    return _kept(grad, input_spec, dims).expand(input_spec.sizes)
+    return _kept(grad, input_spec, dims).expand(*input_spec.sizes)
 
 
 @derivative("mean")

@@ -7,17 +7,13 @@ Upstream: the ``AT_DISPATCH`` macros, which switch on the ScalarType.
 
 from __future__ import annotations
 
-from functools import partial
-
-import numpy as np
-
 from minitorch.aten.errors import UnsupportedError
 from minitorch.aten.op import Op
 from minitorch.aten.spec import Spec
 from minitorch.backends.cpu import tuned
 from minitorch.backends.cpu.parallel import GRAIN
 from minitorch.backends.cpu.pointwise import INTEGRAL_KERNELS, KERNELS, Kernel
-from minitorch.backends.cpu.wrappers import allocating, in_float32, threaded
+from minitorch.backends.cpu.wrappers import allocating, in_float32, numpy_would_make, threaded
 from minitorch.core.caching import cached
 from minitorch.core.promotion import accumulation_dtype
 
@@ -40,11 +36,8 @@ def maker_for(op: Op, result: Spec, *operands: Spec) -> Kernel:
     """The kernel that makes this result, called as ``kernel(*operands)``."""
     kernel = kernel_for(op, result)
     # An optimisation: given no `out`, NumPy makes one itself, and sooner than we can.
-    if kernel is _row(op) and result.geometry.is_contiguous:
-        if result.sizes and all(operand.geometry.is_contiguous for operand in operands):
-            return kernel
-        if isinstance(kernel, np.ufunc):  # it must be told not to give a scalar, or other strides
-            return partial(kernel, out=..., order="C")
+    if kernel is _row(op) and numpy_would_make(result, operands):
+        return kernel
     return allocating(kernel, result)
 
 

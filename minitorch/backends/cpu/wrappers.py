@@ -5,6 +5,9 @@ Upstream: ``native/cpu/Loops.h``.
 
 from __future__ import annotations
 
+from functools import partial
+from itertools import pairwise
+
 import numpy as np
 
 from minitorch.aten.spec import Spec
@@ -13,8 +16,22 @@ from minitorch.backends.cpu.parallel import get_num_threads, parallel_for
 from minitorch.backends.cpu.pointwise import Kernel
 
 
+def numpy_would_make(result: Spec, operands: tuple[Spec, ...]) -> bool:
+    """Whether a kernel that is given no ``out`` returns an array with the result's strides."""
+
+    def is_row_major(spec: Spec) -> bool:
+        steps = [step for size, step in zip(spec.sizes, spec.geometry.strides) if size > 1 and step]
+        return all(outer > inner for outer, inner in pairwise(steps))
+
+    # For a 0-dim result NumPy gives a scalar, which is no array.
+    return bool(result.sizes) and result.geometry.is_contiguous and all(map(is_row_major, operands))
+
+
 def allocating(kernel: Kernel, result: Spec) -> Kernel:
     """Make the result's array, for a kernel that would not make it as the Spec says."""
+
+    if isinstance(kernel, np.ufunc) and not result.sizes:
+        return partial(kernel, out=...)  # which asks NumPy for a 0-dim array
 
     def make(*operands: Array) -> Array:
         out = allocate(result)
