@@ -23,9 +23,9 @@ class ActiveLayers(threading.local):
     """The layers that are in use. Each thread has its own."""
 
     def __init__(self) -> None:
-        #: For each open block, oldest first: how to make its layer, and ``below_autograd``.
+        #: The two arguments of each ``with use_layer(...)`` that is open, oldest first.
         self.blocks: dict[object, tuple[Callable[[Type], Type], bool]] = {}
-        #: For each Type that has been called since a block last began or ended, its stack's top.
+        #: The answers that ``top`` has given since ``blocks`` last changed.
         self.tops: dict[Type, Type] = {}
 
     def top(self, own: Type) -> Type:

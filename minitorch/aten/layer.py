@@ -3,7 +3,7 @@
 This class adds nothing on the way. A subclass overrides the primitives that it cares about, as
 autograd's VariableType does.
 
-Upstream: a dispatch key. The methods here are its fallthrough.
+Upstream: one *dispatch key* of today's dispatcher, where passing down is called fallthrough.
 """
 
 from __future__ import annotations
@@ -40,7 +40,7 @@ class Layer(Type):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.inner})"
 
-    # The rest of this file is the same line for each method of Type.
+    # The rest of this file is the same line for each method that passes down.
 
     def is_variable(self) -> bool:
         return self.inner.is_variable()

@@ -37,8 +37,9 @@ class Op:
     returns: Callable[[TypeMeta], TypeMeta] | None = None
     #: What PyTorch calls the result's ``grad_fn``, where that is not ``<Name>Backward0``.
     node_name: str | None = None
-    #: For a view: whether it or its input is a temporary, so autograd need not note their sharing.
-    is_temporary: bool = False
+    #: For a view: whether autograd must note that the result shares its input's memory. It need
+    #: not if one of the two is a temporary, which no user will ever see or write to.
+    tracks_view: bool = True
 
 
 # ``clone()`` and ``to()`` are both a copy. They share a kernel and a derivative, and so a name.

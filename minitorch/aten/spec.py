@@ -3,7 +3,10 @@
 An operator's checks, broadcasting and promotion depend on nothing but its operands' Specs. So each
 operator has a *plan*: a pure function from those Specs to its result's Spec, which can be cached.
 
-Upstream: the metadata fields of ``TensorImpl``. A plan is a structured kernel's ``meta`` function.
+One of the four things in a Spec is the tensor's Type: the object that has its kernels. That also
+says whether the tensor is a Variable, which can record gradients, or a plain Tensor, which cannot.
+
+Upstream: the metadata fields of ``TensorImpl``. It calls an operator's plan its ``meta`` function.
 """
 
 from __future__ import annotations
@@ -41,7 +44,7 @@ class Spec:
         self.is_sparse = type.layout() is Layout.Sparse
 
     def dispatch_type(self) -> Type:
-        """The Type to call: this Spec's own, inside any layers that this thread is using."""
+        """The Type to call. It is ``type``, unless the user has put a layer in front of that."""
         return active_layers.top(self.type) if active_layers.blocks else self.type
 
     @cached
@@ -82,16 +85,16 @@ def make_spec(type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -
 
 
 @cached_by_type
-def _serving(like: Type, device: DeviceLike, layout: Layout | None) -> tuple[Type, Device]:
-    """The Type that serves this device and layout, and makes Variables if ``like`` does."""
+def _serving(model: Type, device: DeviceLike, layout: Layout | None) -> tuple[Type, Device]:
+    """The Type that serves this device and layout, and makes Variables if ``model`` does."""
     device = Device(device)
-    return like.to_backend(backend_of(device.type, layout or like.layout())), device
+    return model.to_backend(backend_of(device.type, layout or model.layout())), device
 
 
 @cached
-def cpu_spec(like: Type, dtype: TypeMeta, sizes: Ints) -> Spec:
-    """The Spec of a new CPU tensor, which is a Variable if the Type ``like`` makes Variables."""
-    return make_spec(like.to_backend(Backend.CPU), dtype, CPU, contiguous(sizes))
+def cpu_spec(model: Type, dtype: TypeMeta, sizes: Ints) -> Spec:
+    """The Spec of a new CPU tensor, which is a Variable if the Type ``model`` makes Variables."""
+    return make_spec(model.to_backend(Backend.CPU), dtype, CPU, contiguous(sizes))
 
 
 def check_same_kind(*specs: Spec) -> None:

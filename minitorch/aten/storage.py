@@ -13,7 +13,7 @@ from minitorch.core.device import Device
 class Storage:
     """Owns ``data``, the backend's opaque handle on the bytes, and so keeps them alive."""
 
-    #: Whether it wraps another library's memory, which must not be written to.
+    #: Whether writes are refused, as they are if it wraps a read-only NumPy array.
     read_only = False
     #: Whether it is host memory that a GPU can read directly.
     pinned = False

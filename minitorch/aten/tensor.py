@@ -1,7 +1,7 @@
 """Tensor: a TensorImpl with its operators.
 
-Each operator is a function in ``aten/ops``, bound to the class by name. The four operations are
-bound here, and the base class ``Methods`` lists some two hundred more in the same way.
+Each operator is a function in ``aten/ops``, bound to the class by name. Five are bound here,
+and the base class ``Methods`` lists some two hundred more in the same way.
 
 A plain Tensor records no history. It declares a few of autograd's methods, so that code can be
 written for both kinds of tensor, and its subclass Variable answers them.
@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Self, overload
 
-from minitorch.aten.ops import arithmetic
+from minitorch.aten.ops import arithmetic, reductions
 from minitorch.aten.ops.methods import Methods
 from minitorch.aten.python.operators import operator, reflected
 from minitorch.aten.spec import make_spec
@@ -56,6 +56,7 @@ class Tensor(Methods):
     # Operators
 
     add, sub, mul, div = arithmetic.add, arithmetic.sub, arithmetic.mul, arithmetic.div
+    sum = reductions.sum
     __add__ = __radd__ = operator(add)
     __mul__ = __rmul__ = operator(mul)
     __sub__, __rsub__ = operator(sub), reflected(sub)
@@ -94,7 +95,7 @@ class Tensor(Methods):
     # What operators tell or ask of any tensor. Only a Variable has anything to do.
 
     def mark_as_new(self) -> Self:
-        """Declare that the writes so far only built this result, and that nothing saved it."""
+        """Set the version back to 0. It is for a result that an operator built by writing."""
         return self
 
     def check_may_export(self, how: str) -> None:

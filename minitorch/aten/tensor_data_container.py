@@ -64,14 +64,14 @@ class TensorDataContainer:
         if self.kind == "tensor":
             own = self.data.dtype
             return own if isinstance(own, TypeMeta) else numpy_to_type_meta(own)
-        dtypes = dtypes_among(self.elements, self.sizes)
+        dtypes = dtypes_among(self.elements, self.sizes)  # as `number_dtype` gives: 1 is an int64
         return reduce(promote_types, dtypes) if dtypes else get_default_dtype()
 
-    def convert_to_tensor(self, like: Type, dtype: TypeMeta, device: DeviceLike | None) -> Tensor:
-        """A new tensor, filled with the data. It is a Variable if the Type ``like`` makes those."""
+    def convert_to_tensor(self, model: Type, dtype: TypeMeta, device: DeviceLike | None) -> Tensor:
+        """A new tensor, filled with the data. It is a Variable if ``model`` makes Variables."""
         if self.kind == "tensor":
-            return self._as_tensor(like).to(device=device, dtype=dtype, copy=True)
-        spec = cpu_spec(like, dtype, self.sizes)
+            return self._as_tensor(model).to(device=device, dtype=dtype, copy=True)
+        spec = cpu_spec(model, dtype, self.sizes)
         filled = spec.dispatch_type().from_numpy(self.to_array(dtype), spec)
         return filled if device is None else filled.to(device)
 
@@ -81,11 +81,11 @@ class TensorDataContainer:
         store(self.elements, memory, dtype)
         return memory
 
-    def _as_tensor(self, like: Type) -> Tensor:
+    def _as_tensor(self, model: Type) -> Tensor:
         """The tensor or array as a tensor with no history, which may share its memory."""
         if isinstance(self.data, TensorImpl):
-            return self.data.shallow_copy(like.to_backend(self.data.spec.type.backend()))
-        spec = cpu_spec(like, self.python_dtype(), self.sizes)
+            return self.data.shallow_copy(model.to_backend(self.data.spec.type.backend()))
+        spec = cpu_spec(model, self.python_dtype(), self.sizes)
         return spec.dispatch_type().from_numpy(np.asarray(self.data, order="C"), spec)
 
     def __str__(self) -> str:

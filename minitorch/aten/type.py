@@ -123,7 +123,7 @@ class Type:
         return make_tensor(spec, input.data_handle, None, storage, input._offset)
 
     def copy_(self, target: Tensor, source: Tensor) -> None:
-        """Broadcast, convert and write. A copy to or from the CPU goes to the other's Type."""
+        """Broadcast, convert and write. Between the CPU and a GPU, the GPU's Type is called."""
         raise self._missing("copy_")
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
@@ -146,8 +146,9 @@ class Type:
         """Contiguous float32 or float64 in [0, 1) or standard normal; or int64 in [0, high)."""
         raise self._missing("random")
 
-    # Arithmetic. The operands broadcast, and share a dtype and a device. The exception is a number,
-    # which arrives as a 0-dim CPU tensor on any device, and as float32 beside 16-bit floats.
+    # Arithmetic. The operands broadcast, and share a dtype and a device, with one exception. A
+    # number arrives as a 0-dim CPU tensor, whatever the other operand's device. If that operand has
+    # 16-bit floats, the number may be float32.
 
     def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         raise self._missing(op.name)
@@ -230,6 +231,7 @@ class Type:
         target.take_data(view(target))
 
 
+# `backends/__init__.py` registers the library's own, such as CPUType, when minitorch is imported.
 _TYPES: dict[Backend, Type] = {Backend.Undefined: Type(Backend.Undefined)}
 
 

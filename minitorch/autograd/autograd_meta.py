@@ -1,7 +1,8 @@
 """AutogradMeta: all that autograd knows about one Variable.
 
 Most tensors never need a gradient, so a Variable gets one of these only when it has something to
-put in it. Code outside Variable does not use the fields: it calls Variable's methods.
+put in it. Only Variable and its two helpers, AccumulateGrad and ViewMeta, touch the fields. All
+other code calls Variable's methods.
 
 Upstream: ``AutogradMeta`` in ``torch/csrc/autograd/variable.h``.
 """
@@ -33,14 +34,14 @@ class AutogradMeta:
 
     #: Whether the user has asked for a leaf's gradient, by ``requires_grad_``.
     wants_grad: bool = False
-    #: The Node that fills a leaf's ``grad``. That holds the leaf, so this reference is weak.
+    #: A leaf's *accumulator*: the Node that fills its ``grad``. It holds the leaf, so this is weak.
     accumulator: ref[AccumulateGrad] | None = None
     #: A leaf's hooks. Accumulators come and go, and each is given this list.
     leaf_hooks: list[Hook] | None = None
 
     #: The sum of the gradients that have arrived.
     grad: Tensor | None = None
-    #: The count of writes to its memory. None stands for a count of 0 that nothing shares.
+    #: The count of writes to its memory. It is made at the first write, or for the first view.
     version_counter: VariableVersion | None = None
-    #: For a view, whose view it is.
+    #: For a view, the Variable whose memory it shares, and a little more.
     view: ViewMeta | None = None

@@ -87,6 +87,7 @@ class OperatorBackward(Node):
             edges.append(edge)
             if edge.function is not None:  # keep nothing for a gradient that nobody wants
                 needs += self.rules[position].needs
+        # Only now take a number: `gradient_edge` may have made Nodes, which must be older.
         Node.__init__(self, edges, (result.spec,))
         for name in needs:
             if name == "result":

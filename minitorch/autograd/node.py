@@ -62,7 +62,7 @@ class Node:
         self.specs = specs
         #: The tensors that ``apply`` will need, by name.
         self.saved: dict[str, SavedVariable | SavedList] = {}
-        #: Nodes are numbered as they are made, so it is greater than that of any next Node.
+        #: Nodes are numbered as they are made. So a Node's Edges all lead to smaller numbers.
         self.sequence_nr = next(_sequence)
         if anomaly.enabled:
             self.origin = anomaly.calling_lines()

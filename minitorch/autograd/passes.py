@@ -35,7 +35,7 @@ def seed_of(output: Variable, given: Tensor | None) -> Seed:
     """The output's Edge, and its gradient. If none is given it is 1, since d loss / d loss is 1."""
     edge, spec = output.gradient_edge(), output.spec
     if not edge.is_valid():
-        raise needs_no_grad_error(0, "tensors")
+        raise not_differentiable_error(0, "tensors")
     if given is None:
         if spec.geometry.numel != 1 or spec.dtype.is_complex:
             raise RuntimeError(
@@ -50,7 +50,7 @@ def seed_of(output: Variable, given: Tensor | None) -> Seed:
     return edge, given
 
 
-def needs_no_grad_error(position: int, role: str) -> RuntimeError:
+def not_differentiable_error(position: int, role: str) -> RuntimeError:
     return RuntimeError(
         f"element {position} of {role} does not require grad and does not have a grad_fn. "
         "Make a leaf with requires_grad=True, and compute from it outside no_grad()."

@@ -3,33 +3,32 @@
 Its autograd state is hidden behind methods, and it is made by factories. That was #5127, and it is
 what let upstream move those fields again and again, until Variable merged into Tensor.
 
-On a first reading, skip every line about views. ``view_meta.py`` explains them.
+A backward pass needs only the first two parts below, and above all ``gradient_edge``. The rest
+serves writes and views. A *view* shares the memory of its *base*, so a write to either one changes
+the history of both. ``writes.py`` and ``view_meta.py`` tell that story in full.
 
 Upstream: ``torch/csrc/autograd/variable.h`` of 1.0.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from threading import RLock
-from typing import Self, TypeVar
+from typing import Self
 from weakref import ref
 
 from minitorch.aten.layer import Layer
 from minitorch.aten.tensor import Tensor
-from minitorch.aten.tensor_impl import TensorImpl, make_tensor
+from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.autograd import hooks, pickling
 from minitorch.autograd.accumulate_grad import AccumulateGrad
 from minitorch.autograd.autograd_meta import AutogradMeta
 from minitorch.autograd.node import NO_EDGE, Edge, Node
 from minitorch.autograd.passes import Tensors, run_backward, seed_of
-from minitorch.autograd.python import anomaly
+from minitorch.autograd.python import anomaly, methods
 from minitorch.autograd.saved_variable import VariableVersion
 from minitorch.autograd.view_meta import Restriction, ViewMeta, write_error
-from minitorch.core.grad_mode import grad_mode
 from minitorch.core.removed import removed
-
-V = TypeVar("V", bound="Variable")
 
 _lock = RLock()  # so that two threads cannot each give one Variable a version counter
 
@@ -91,6 +90,7 @@ class Variable(Tensor):
             self._follow_base(meta.view)
         if meta.edge.function is not None or not self.requires_grad:
             return meta.edge
+        # A leaf that requires grad. All its uses in a graph must lead to one AccumulateGrad.
         accumulator = None if meta.accumulator is None else meta.accumulator()
         if accumulator is None:
             accumulator = AccumulateGrad(self, meta)
@@ -188,7 +188,8 @@ class Variable(Tensor):
         """Whether ``retain_grad`` was called on this result."""
         return self.autograd_meta is not None and self.autograd_meta.retains_grad
 
-    # Writes
+    # Writes. Each raises the version. One that is recorded also *rebases* the Variable, which is
+    # to give it a new history: the write's Node, which in turn leads to the old history.
 
     def version_counter(self) -> VariableVersion:
         """The counter that it shares with its views."""
@@ -213,12 +214,13 @@ class Variable(Tensor):
         counter.last_write = anomaly.calling_lines() if anomaly.enabled else None
 
     def mark_as_new(self) -> Self:
+        """Set the version back to 0. It is for a result that an operator built by writing."""
         if self.autograd_meta is not None:
             self.autograd_meta.version_counter = None
         return self
 
     def check_may_rebase(self) -> None:
-        """Raises if a write to it must not be recorded, because a gradient would lose its meaning.
+        """Raises if it cannot be given a new history.
 
         A leaf's gradient is for the value that the user gave it, so a leaf cannot become a result.
         """
@@ -269,79 +271,68 @@ class Variable(Tensor):
             again = view.make_again(self)
             self.set_gradient_edge(as_variable_ref(again).gradient_edge())
 
-    # Its data, without the history
+    # Its data, without the history. `detach`, `data` and `tensor_data` all share its memory.
+
+    def detach(self) -> Variable:
+        """A new leaf. It shares the version counter too, so autograd sees a write to it."""
+        result = as_variable_ref(self.shallow_copy())
+        result._meta().version_counter = self.version_counter()
+        return result
 
     @property
     def data(self) -> Tensor:
-        """The same memory with a new version counter, so autograd cannot see a write to it."""
+        """A new leaf with a version counter of its own, so autograd cannot see a write to it."""
         return self.shallow_copy()
 
     @data.setter
     def data(self, value: Tensor) -> None:
         self.set_data(value)
 
-    def detach(self) -> Variable:
-        """The same memory and version counter, with no history."""
-        result = as_variable_ref(self.shallow_copy())
-        result._meta().version_counter = self.version_counter()
-        return result
+    def tensor_data(self) -> Tensor:
+        """A plain Tensor, which has no autograd at all."""
+        own = self.spec.type
+        return self.shallow_copy(own.inner if isinstance(own, Layer) else own)
+
+    # Changing one half of this Variable: its history, or its data
 
     def detach_(self) -> Self:
-        """Forget the history, and become a leaf that needs no gradient."""
+        """Keep the data and drop the history, to become a leaf that needs no gradient."""
         if self.is_view():
             raise RuntimeError("Can't detach views in-place. Use detach() instead.")
         self.set_gradient_edge(NO_EDGE)
         return self.requires_grad_(False)
 
-    def tensor_data(self) -> Tensor:
-        """The same memory as a plain Tensor."""
-        own = self.spec.type
-        return self.shallow_copy(own.inner if isinstance(own, Layer) else own)
-
     def set_data(self, data: Tensor) -> None:
-        """Take another tensor's memory, shape, dtype and device, and keep the autograd state."""
+        """Keep the history, and take another tensor's memory, shape, dtype and device."""
         if not isinstance(data, Tensor):
             raise TypeError(f"Variable data has to be a tensor, but got {type(data).__name__}")
         if self.requires_grad and not data.dtype.is_inexact:
             raise RuntimeError("data set to a tensor that requires gradients must be floating")
         if (view := self._meta().view) is not None:
             self._follow_base(view)
-            self.leave_base()
-        self.take_data(data.shallow_copy(self.spec.type.to_backend(data.spec.type.backend())))
+            self.leave_base()  # it is about to stop sharing the base's memory
+        variable_type = self.spec.type.to_backend(data.spec.type.backend())
+        self.take_data(data.shallow_copy(variable_type))
 
     def take_data(self, other: TensorImpl) -> None:
+        """The last step of ``set_data``, which ``unsqueeze_`` and ``out=`` take too."""
         if not _alike(other, self) or other.is_sparse != self.is_sparse:
             self._meta().accumulator = None  # it expects gradients that are like the old data
         super().take_data(other)
 
-    def as_subclass(self, cls: type[V]) -> V:
-        """The same memory and history, as an instance of a subclass of Variable."""
-        if not issubclass(cls, Variable):
-            raise TypeError(f"{cls.__name__} cannot hold a history: derive it from Variable")
-        twin = self.view_as(self) if self.requires_grad and grad_mode.enabled else self.detach()
-        result = make_tensor(twin.spec, None, cls)
-        assert isinstance(result, cls)
-        result.take_data(twin)
-        result.autograd_meta = as_variable_ref(twin).autograd_meta
-        return result
+    # Subclasses, copies, printing and NumPy
 
-    # Living in Python
-
+    as_subclass = methods.as_subclass
     __reduce__, __deepcopy__ = pickling.reduce, pickling.deep_copy
+    check_may_export, history_notes = methods.check_may_export, methods.history_notes
 
-    def check_may_export(self, how: str) -> None:
-        if self.requires_grad and grad_mode.enabled:
-            raise RuntimeError(
-                f"Can't use {how} on a Tensor that requires grad. Call detach() first."
-            )
 
-    def history_notes(self) -> list[str]:
-        try:
-            if self.grad_fn is not None:
-                return [f"grad_fn=<{self.grad_fn.name()}>"]
-        except RuntimeError:  # a view whose history is lost can still be printed
-            return ["grad_fn=<Invalid>"]
-        return ["requires_grad=True"] if self.requires_grad else []
+def any_requires_grad(arguments: Iterable[object]) -> bool:
+    """Whether a tensor among these arguments does. Some of them may be numbers, or None."""
+    for argument in arguments:  # noqa: SIM110
+        if isinstance(argument, Variable) and argument.requires_grad:
+            return True
+    return False
 
 
 def as_variable_ref(tensor: Tensor) -> Variable:

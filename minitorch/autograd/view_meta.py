@@ -26,12 +26,21 @@ if TYPE_CHECKING:
 
 
 class Restriction(Enum):
-    """Why taking a view afresh would give it the wrong history. No recorded write may touch it."""
+    """Marks a view whose history is more than "a part of my base".
 
-    NO_GRAD_MODE = auto()  # the user asked for it to have no history
-    MULTI_OUTPUT_NODE = auto()  # it shares a Node with others, as the pieces of a `split` do
-    IN_CUSTOM_FUNCTION = auto()  # the user wrote its derivative
-    OF_A_LEAF = auto()  # its gradient is meant for a view that the user made a leaf
+    Both directions above replace a view's history with just that. For these views it would give
+    wrong gradients, so a recorded write to one is refused, and so is its use after a recorded write
+    to its base.
+    """
+
+    #: ``with no_grad(): v = x[0]``. The user asked that no gradient pass from ``v`` to ``x``.
+    NO_GRAD_MODE = auto()
+    #: ``v, w = x.split(1)``. The two share one Node, which cannot be replaced for ``v`` alone.
+    MULTI_OUTPUT_NODE = auto()
+    #: ``v = MyFunction.apply(x)``. Its gradient must go through the user's own ``backward``.
+    IN_CUSTOM_FUNCTION = auto()
+    #: ``v = x[0].requires_grad_()``, or a view of that. Its gradient must stop in ``v.grad``.
+    OF_A_LEAF = auto()
 
 
 _DESCRIPTIONS = {
@@ -48,9 +57,10 @@ class ViewMeta:
     def __init__(self, parent: Variable, restriction: Restriction | None) -> None:
         #: The Variable that owns the memory. For a view of a view, it is the first one's base.
         self.base: Variable = parent
+        #: Why writes are refused, if they are.
         self.restriction = restriction if grad_mode.enabled else Restriction.NO_GRAD_MODE
         parent_meta = parent.autograd_meta
-        if parent_meta is not None and parent_meta.view is not None:
+        if parent_meta is not None and parent_meta.view is not None:  # the parent is a view too
             self.base = parent_meta.view.base
             self.restriction = _restriction_of(parent_meta) or self.restriction
         #: The base's ``grad_fn`` at the time when this view's history was made.
@@ -61,7 +71,7 @@ class ViewMeta:
     def check_may_rebase(self) -> None:
         if self.restriction is not None:
             raise write_error(_DESCRIPTIONS[self.restriction])
-        if self.base.requires_grad and self.base.is_leaf:
+        if self.base.requires_grad and self.base.is_leaf:  # the write would rebase the base
             raise write_error("a view of a leaf Variable that requires grad")
 
     def rebase_base(self, view: Variable, written: Edge) -> None:
@@ -91,7 +101,7 @@ class ViewMeta:
 
 
 def _restriction_of(meta: AutogradMeta | None) -> Restriction | None:
-    """A Variable's restriction, which every view of it inherits. Only a view can have one."""
+    """A view's restriction, which every view of it inherits. Any other Variable has none."""
     if meta is None or meta.view is None:
         return None
     return meta.view.restriction or (Restriction.OF_A_LEAF if meta.wants_grad else None)

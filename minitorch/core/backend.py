@@ -1,7 +1,8 @@
 """Backend: which family of kernels serves a tensor.
 
-A Backend is a DeviceType and a Layout together. It is not a place: it has no index, and two
-Backends share each device. Before #10478 ``kCPU`` was a Backend and did both jobs.
+A Backend is a DeviceType and a Layout together. It is not a place: it has no index, and a
+dense and a sparse Backend share one device. Before #10478, C++'s constant ``kCPU`` was a Backend,
+and named the place as well. Now it is a DeviceType.
 
 Upstream: ``c10/core/Backend.h``, with one table in place of its switch statements.
 """
@@ -16,7 +17,7 @@ from minitorch.core.layout import Layout
 
 
 class Backend(Enum):
-    """A family of kernels: one for each pair of device type and layout."""
+    """A family of kernels: those for one layout on one type of device."""
 
     CPU = 0
     CUDA = 1
@@ -32,7 +33,7 @@ class Backend(Enum):
         return backend_of(backend_to_device_type(self), Layout.Strided)
 
     def __eq__(self, other: object) -> bool:
-        # `backend == kCPU` stopped compiling. A quiet False would hide the mistake.
+        # In C++ this comparison does not compile. A quiet False would hide the mistake.
         if isinstance(other, DeviceType):
             raise TypeError(
                 f"cannot compare Backend.{self.name} with DeviceType.{other.name}: compare with "

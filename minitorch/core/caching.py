@@ -65,11 +65,12 @@ def interned(make: Callable[P, R]) -> Callable[P, R]:
     lock = RLock()
 
     @wraps(make)
-    def find_or_make(*key: P.args, **never_given: P.kwargs) -> R:
+    def find_or_make(*args: P.args, **kwargs: P.kwargs) -> R:
+        key = (args, *kwargs.items())
         with lock:
             found = alive.get(key)
             if found is None:
-                found = alive[key] = make(*key, **never_given)
+                found = alive[key] = make(*args, **kwargs)
             return found
 
     return find_or_make

@@ -1,11 +1,10 @@
 """DeprecatedTypeProperties: what ``tensor.type()`` gives.
 
-Type once had two jobs: to dispatch operators, and to tell users a tensor's backend and scalar
-type. #17991 gave the second job to this class, so that dispatch was free to change. It holds two
-facts and has no operators. The library's own operators never use it.
+Type is the object through which a tensor's operators reach their kernels. It once had a second job:
+to tell users a tensor's backend and scalar type. #17991 gave that job to this class, so that Type
+was free to change. This class holds two facts and has no operators, and no operator uses it.
 
-Upstream: ``ATen/core/DeprecatedTypeProperties.h`` and its registry, as merged, with the
-conversions that 1.1.0 added.
+Upstream: ``ATen/core/DeprecatedTypeProperties.h`` and its registry, in PyTorch 1.1.
 """
 
 from __future__ import annotations
@@ -23,7 +22,7 @@ from minitorch.core.type_meta import TypeMeta, scalar_type_to_type_meta
 
 @dataclass(frozen=True, repr=False)
 class DeprecatedTypeProperties:
-    """A Backend and a ScalarType. Both arguments are mandatory, as the review asked."""
+    """A Backend and a ScalarType."""
 
     _backend: Backend
     _scalar_type: ScalarType

@@ -31,8 +31,8 @@ class Device:
     """A DeviceType and an optional index: ``Device("cuda:1")`` or ``Device("cuda", 1)``.
 
     With no index it means "the current device of that type", so ``cuda`` differs from ``cuda:0``.
-    A string is read by Python's rules, and a DeviceType by those of C++. They differ twice: in C++
-    an index of -1 means no index, and the CPU's index can only be 0.
+    ``Device("cpu", i)`` is PyTorch's Python spelling, and ``Device(DeviceType.CPU, i)`` its C++
+    one. Each keeps its own rule: in C++ an index of -1 means none, and the CPU's can only be 0.
     """
 
     __slots__ = ("_index", "_type")

@@ -94,7 +94,7 @@ def promote_ranked(operands: Iterable[tuple[Rank, TypeMeta]]) -> TypeMeta:
 
 
 def _outrank(lower: TypeMeta, higher: TypeMeta) -> TypeMeta:
-    if lower.category <= higher.category:
+    if Category.NONE < lower.category <= higher.category:
         return higher
     if lower.is_complex and higher.is_floating_point:
         return higher.to_complex()  # the category rises, and the precision stays

@@ -1,7 +1,7 @@
 """TensorOptions: the dtype, device, layout and ``requires_grad`` of a tensor yet to be made.
 
 C++ has no keyword arguments, so factories take this one value. Each field may be unset, which is
-not the same as holding its default: #28523 turns on that difference.
+not the same as holding its default: confusing the two was one of the bugs that #28523 fixed.
 
 Upstream: ``c10/core/TensorOptions.h``, less pinned memory and memory formats.
 """

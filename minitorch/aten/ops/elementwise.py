@@ -82,8 +82,9 @@ def plan(op: Op, *operands: Description) -> Plan:
         raise RuntimeError("Subtraction with a bool is not supported. Use `^` or `~` on masks.")
     check_dtype(op.name, dtype, op.accepts)
     # As a float16, 1e5 is infinity. So in `half * 1e5` the number stays float32, as in PyTorch.
-    # A comparison, whose Op has `returns`, does round the number first.
-    number_as = dtype if op.returns else accumulation_dtype(dtype)
+    # But `half == 0.1` must round 0.1 as the tensor's elements were, or none would ever equal it.
+    is_comparison = result.dtype is bool_
+    number_as = dtype if is_comparison else accumulation_dtype(dtype)
     return result, [conversion(operand, result, dtype, number_as) for operand in operands]
 
 
@@ -132,6 +133,7 @@ def conversion(
     """A tensor must have ``dtype``, and a number ``number_as``. A CPU scalar may have either."""
     if not isinstance(operand, Spec):
         return cpu_spec(result.type, number_as, ())
-    if operand.dtype is dtype or (operand.dtype is number_as and _is_cpu_scalar(operand)):
+    if operand.dtype is dtype:
         return None
-    return operand.like(dtype)
+    wanted = number_as if _is_cpu_scalar(operand) else dtype
+    return None if operand.dtype is wanted else operand.like(wanted)

@@ -16,6 +16,7 @@ from minitorch.aten.ops import (
     indexing,
     like,
     more_arithmetic,
+    more_reductions,
     pointwise,
     products,
     random,
@@ -106,7 +107,7 @@ class Methods(TensorImpl):
     multinomial = random.multinomial
     bernoulli, bernoulli_ = random.bernoulli, random.bernoulli_
 
-    # Pointwise. The four operations themselves are in Tensor.
+    # Pointwise. Tensor itself has `add`, `sub`, `mul`, `div` and `sum`.
 
     add_, sub_, mul_, div_ = add_, sub_, mul_, div_
     floor_divide, floor_divide_ = (
@@ -184,16 +185,15 @@ class Methods(TensorImpl):
 
     # Reductions
 
-    sum = reductions.sum
-    prod = reductions.prod
-    mean = reductions.mean
-    amax, amin = reductions.amax, reductions.amin
-    argmax, argmin = reductions.argmax, reductions.argmin
-    any = reductions.any
-    all = reductions.all
-    count_nonzero = reductions.count_nonzero
+    prod = more_reductions.prod
+    mean = more_reductions.mean
+    amax, amin = more_reductions.amax, more_reductions.amin
+    argmax, argmin = more_reductions.argmax, more_reductions.argmin
+    any = more_reductions.any
+    all = more_reductions.all
+    count_nonzero = more_reductions.count_nonzero
     sum_to_size = reductions.sum_to_size
-    cumsum, cumsum_ = reductions.cumsum, in_place(reductions.cumsum)
+    cumsum, cumsum_ = more_reductions.cumsum, in_place(more_reductions.cumsum)
     var = statistics.var
     std = statistics.std
     norm = statistics.norm

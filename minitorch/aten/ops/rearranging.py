@@ -14,9 +14,8 @@ from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.conversion import row_major_copy
 from minitorch.aten.ops.indexing import put_, take
 from minitorch.aten.ops.ranges import positions
-from minitorch.aten.ops.reductions import numpy_names
 from minitorch.aten.ops.views import unsafe_view
-from minitorch.aten.python.arguments import int_tuple
+from minitorch.aten.python.arguments import int_tuple, numpy_names
 from minitorch.aten.spec import Spec, check_same_device
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached_by_type

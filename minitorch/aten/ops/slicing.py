@@ -22,7 +22,7 @@ SLICE = Op("slice", HOW)
 SELECT = Op("slice", HOW, node_name="SelectBackward0")
 NEW_AXIS = Op("slice", HOW, node_name="UnsqueezeBackward0")
 # One piece of a split. Autograd links all the pieces to their base at once, afterwards.
-PIECE = Op("slice", HOW, is_temporary=True)
+PIECE = Op("slice", HOW, tracks_view=False)
 WHOLE = (slice(None),)
 
 

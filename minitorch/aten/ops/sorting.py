@@ -16,9 +16,10 @@ from minitorch.aten.errors import UnsupportedError, check_dtype
 from minitorch.aten.op import ORDERED, REAL, Op
 from minitorch.aten.ops.gathering import along
 from minitorch.aten.ops.indexing import INDEX, put_, take
-from minitorch.aten.ops.reductions import AMAX, AMIN, ARGMAX, ARGMIN, numpy_names, reduce
+from minitorch.aten.ops.more_reductions import AMAX, AMIN, ARGMAX, ARGMIN
+from minitorch.aten.ops.reductions import reduce
 from minitorch.aten.ops.views import unsafe_view
-from minitorch.aten.python.arguments import check_flag, check_tensor, either
+from minitorch.aten.python.arguments import check_flag, check_tensor, either, numpy_names
 from minitorch.aten.return_types import ValuesAndIndices
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.geometry import wrap_dim

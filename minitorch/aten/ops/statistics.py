@@ -13,8 +13,9 @@ from minitorch.aten.op import FLOATING, INEXACT, INTEGRAL
 from minitorch.aten.ops.arithmetic import SUB
 from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.elementwise import binary
-from minitorch.aten.ops.reductions import AMAX, SUM, Dims, count, numpy_names, reduce, reduced_dims
-from minitorch.aten.python.arguments import check_flag
+from minitorch.aten.ops.more_reductions import AMAX
+from minitorch.aten.ops.reductions import SUM, Dims, count, reduce, reduced_dims
+from minitorch.aten.python.arguments import check_flag, numpy_names
 from minitorch.aten.spec import Spec
 from minitorch.core.caching import cached_by_type
 from minitorch.core.geometry import Ints, wrap_dim

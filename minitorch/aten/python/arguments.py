@@ -81,3 +81,28 @@ def int_tuple(arguments: tuple[Any, ...]) -> Ints:
     if len(arguments) == 1 and isinstance(argument, (tuple, list)):
         return tuple(map(as_index, argument))
     return tuple(map(as_index, arguments))
+
+
+_NUMPY_NAMES = {"axis": "dim", "keepdims": "keepdim"}
+
+
+def numpy_names(function: F) -> F:
+    """Accept NumPy's ``axis`` and ``keepdims``, as PyTorch does."""
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if not kwargs:
+            return function(*args)
+        if "axis" not in kwargs and "keepdims" not in kwargs:
+            return function(*args, **kwargs)
+        renamed = {ours: kwargs.pop(name) for name, ours in _NUMPY_NAMES.items() if name in kwargs}
+        return function(*args, **kwargs, **renamed)
+
+    return cast(F, call)
+
+
+def hashable_dims(dim: Any) -> int | Ints | None:
+    """One dimension, several or None, in a form that a cached plan can take."""
+    if dim is None or isinstance(dim, int):  # the plan refuses a bool
+        return dim
+    return int_tuple(dim if type(dim) is tuple else (dim,))

@@ -1,4 +1,7 @@
-"""The derivatives of the four operations. The other files of this package do the same for the rest.
+"""The derivatives of the four operations and of ``sum``. The files beside this one have the rest.
+
+``@derivative`` files each function in a table, under some operators' names and one argument's.
+Importing ``minitorch`` imports this package, and so fills that table.
 
 Each is the chain rule: the result's gradient, times the slope of the result in one argument. They
 are written in operators, so they can be recorded and differentiated in turn.
@@ -8,8 +11,10 @@ are written in operators, so they can be recorded and differentiated in turn.
 
 from __future__ import annotations
 
+from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import derivative
+from minitorch.core.geometry import Ints
 
 
 @derivative("add sub", "input")
@@ -42,3 +47,16 @@ def div_input(grad: Tensor, other: Tensor) -> Tensor:
 @derivative("div", "other")
 def div_other(grad: Tensor, input: Tensor, other: Tensor) -> Tensor:
     return -grad * (input / other / other).conj()
+
+
+@derivative("sum", "input")
+def sum_input(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
+    """Each element went into its sum with a slope of 1, so each gets that sum's gradient."""
+    return with_kept_dims(grad, input_spec, dims).expand(*input_spec.sizes)
+
+
+def with_kept_dims(reduced: Tensor, input: Spec, dims: Ints) -> Tensor:
+    """A reduction's result or gradient, in a shape that broadcasts against the input."""
+    if len(reduced.spec.sizes) in (0, len(input.sizes)):
+        return reduced
+    return reduced.view([1 if dim in dims else size for dim, size in enumerate(input.sizes)])

@@ -10,33 +10,24 @@ from minitorch.aten.ops.reductions import SUM, count, reduce
 from minitorch.aten.ops.statistics import deviations
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
+from minitorch.autograd.derivatives.arithmetic import sum_input, with_kept_dims
 from minitorch.autograd.derivatives.pointwise import direction
 from minitorch.autograd.formula import derivative
 from minitorch.core.geometry import Ints
 from minitorch.core.promotion import accumulation_dtype
 
 
-def _kept(reduced: Tensor, input: Spec, dims: Ints) -> Tensor:
-    """A result or its gradient, in a shape that broadcasts against the input."""
-    if len(reduced.spec.sizes) in (0, len(input.sizes)):
-        return reduced
-    return reduced.view([1 if dim in dims else size for dim, size in enumerate(input.sizes)])
-
-
-@derivative("sum")
-def sum(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
-    return _kept(grad, input_spec, dims).expand(*input_spec.sizes)
-
-
 @derivative("mean")
 def mean(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
-    return sum(grad / count(input_spec, dims), input_spec, dims)
+    return sum_input(grad / count(input_spec, dims), input_spec, dims)
 
 
 @derivative("amax amin")
 def extreme(grad: Tensor, input: Tensor, dims: Ints, result: Tensor) -> Tensor:
-    chosen = (input == _kept(result, input.spec, dims)) | input.isnan()
-    wide = _kept(grad, input.spec, dims).to(accumulation_dtype(grad.dtype))  # to hold the count
+    chosen = (input == with_kept_dims(result, input.spec, dims)) | input.isnan()
+    wide = with_kept_dims(grad, input.spec, dims).to(
+        accumulation_dtype(grad.dtype)
+    )  # to hold the count
     return (wide / chosen.sum(dims, True)).where(chosen, 0)
 
 
@@ -46,7 +37,7 @@ def prod(grad: Tensor, input: Tensor, dims: Ints) -> Tensor:
     rows = input.flatten() if len(dims) != 1 else input.movedim(dims[0], -1)
     others = _product_before(rows) * _product_before(rows.flip(-1)).flip(-1)
     others = others.view(input.shape) if len(dims) != 1 else others.movedim(-1, dims[0])
-    return _kept(grad, input.spec, dims) * others.conj()
+    return with_kept_dims(grad, input.spec, dims) * others.conj()
 
 
 def _product_before(rows: Tensor) -> Tensor:
@@ -66,7 +57,7 @@ def cumsum(grad: Tensor, dim: int) -> Tensor:
 
 @derivative("var")
 def var(grad: Tensor, input: Tensor, dims: Ints, freedom: float) -> Tensor:
-    return deviations(input, dims) * _kept(grad, input.spec, dims) * 2 / freedom
+    return deviations(input, dims) * with_kept_dims(grad, input.spec, dims) * 2 / freedom
 
 
 @derivative("std")
@@ -77,7 +68,7 @@ def std(grad: Tensor, input: Tensor, dims: Ints, freedom: float, result: Tensor)
 
 @derivative("norm")
 def norm(grad: Tensor, input: Tensor, p: float, dims: Ints, result: Tensor) -> Tensor:
-    grad, result = _kept(grad, input.spec, dims), _kept(result, input.spec, dims)
+    grad, result = with_kept_dims(grad, input.spec, dims), with_kept_dims(result, input.spec, dims)
     if p == 0:
         return zeros_for(input.spec)
     if p == 1:
@@ -90,7 +81,10 @@ def norm(grad: Tensor, input: Tensor, p: float, dims: Ints, result: Tensor) -> T
 
 @derivative("logsumexp")
 def logsumexp(grad: Tensor, input: Tensor, dims: Ints, result: Tensor) -> Tensor:
-    return _kept(grad, input.spec, dims) * (input - _kept(result, input.spec, dims)).exp().conj()
+    return (
+        with_kept_dims(grad, input.spec, dims)
+        * (input - with_kept_dims(result, input.spec, dims)).exp().conj()
+    )
 
 
 @derivative("softmax")

@@ -8,7 +8,7 @@ from typing import Any
 
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.engine import Seed
-from minitorch.autograd.passes import Tensors, needs_no_grad_error, seed_of
+from minitorch.autograd.passes import Tensors, not_differentiable_error, seed_of
 from minitorch.autograd.variable import Variable, as_variable_ref
 
 OptionalTensors = Tensor | Iterable[Tensor | None] | None
@@ -29,7 +29,7 @@ def differentiable(tensors: Tensors, role: str) -> list[Variable]:
         if not isinstance(tensor, Tensor):
             raise TypeError(f"element {position} of {role} is a {type(tensor).__name__}")
         if not tensor.requires_grad:
-            raise needs_no_grad_error(position, role)
+            raise not_differentiable_error(position, role)
         variables.append(as_variable_ref(tensor))
     return variables
 

@@ -63,7 +63,8 @@ KERNELS: Table[str, Kernel] = Table({
     "bitwise_right_shift": np.right_shift,
 })  # fmt: skip
 
-#: The kernels that differ for integers and bools.
+#: The kernels that differ for integers and bools. They run on one thread, so that a division by
+#: zero is refused before anything is written.
 INTEGRAL_KERNELS: dict[str, Kernel] = dict.fromkeys(
     ("floor", "ceil", "trunc", "round"), np.positive
 )

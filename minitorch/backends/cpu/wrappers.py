@@ -12,11 +12,14 @@ import numpy as np
 
 from minitorch.aten.spec import Spec
 from minitorch.backends.cpu.memory import Array, allocate
-from minitorch.backends.cpu.parallel import get_num_threads, parallel_for
+from minitorch.backends.cpu.parallel import GRAIN, get_num_threads, parallel_for
 from minitorch.backends.cpu.pointwise import Kernel
 
+#: From so many elements, a second thread saves more time than it takes to wake.
+WORTH_THREADS = 2 * GRAIN
 
-def numpy_would_make(result: Spec, operands: tuple[Spec, ...]) -> bool:
+
+def _numpy_would_make(result: Spec, operands: tuple[Spec, ...]) -> bool:
     """Whether a kernel that is given no ``out`` returns an array with the result's strides."""
 
     def is_row_major(spec: Spec) -> bool:
@@ -27,9 +30,15 @@ def numpy_would_make(result: Spec, operands: tuple[Spec, ...]) -> bool:
     return bool(result.sizes) and result.geometry.is_contiguous and all(map(is_row_major, operands))
 
 
-def allocating(kernel: Kernel, result: Spec) -> Kernel:
-    """Make the result's array, for a kernel that would not make it as the Spec says."""
+def _out_is_optional(kernel: Kernel) -> bool:
+    """A kernel from a table can make its own result. One of the wrappers below cannot."""
+    return getattr(kernel, "__module__", None) != __name__
 
+
+def allocating(kernel: Kernel, result: Spec, operands: tuple[Spec, ...] = ()) -> Kernel:
+    """Make the result's array. If the operands are known, NumPy can often do it, and sooner."""
+    if operands and _out_is_optional(kernel) and _numpy_would_make(result, operands):
+        return kernel
     if isinstance(kernel, np.ufunc) and not result.sizes:
         return partial(kernel, out=...)  # which asks NumPy for a 0-dim array
 

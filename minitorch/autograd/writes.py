@@ -1,0 +1,73 @@
+"""How a write is recorded, although it destroys the values that the graph was built on.
+
+To autograd, ``y.mul_(w)`` is ``y = y * w``. The write gets a Node, that Node's Edge leads to the
+history that ``y`` had, and ``y`` is *rebased* onto the new Node:
+
+    before:  y -> Old              after:  y -> MulBackward0 -> Old
+                                                             -> AccumulateGrad of w
+
+So every write has three steps: make the Node, have the backend write, and ``finish``. There are two
+ways to make the Node. The derivatives of ``copy_`` and ``scatter_`` need none of the target's old
+values, so ``edge_for`` makes theirs directly. Any other write may need them, so ``update_`` runs
+the ordinary operator on ``old_values``, and uses the Node which that records.
+
+Upstream: ``check_inplace`` and ``rebase_history`` in ``torch/csrc/autograd/VariableTypeUtils.h``.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from minitorch.aten.op import Op
+from minitorch.aten.tensor import Tensor
+from minitorch.autograd.formula import node_class
+from minitorch.autograd.node import NO_EDGE, Edge
+from minitorch.autograd.saved_variable import SavedVariable
+from minitorch.autograd.variable import any_requires_grad, as_variable_ref
+from minitorch.core.grad_mode import grad_mode
+
+if TYPE_CHECKING:
+    from minitorch.aten.type import Arguments
+
+
+def edge_for(op: Op, arguments: Arguments) -> Edge:
+    """The new history of the first argument, or NO_EDGE if the write is not to be recorded."""
+    if not (grad_mode.enabled and any_requires_grad(arguments) and arguments[0].dtype.is_inexact):
+        return NO_EDGE
+    target = as_variable_ref(arguments[0])
+    target.check_may_rebase()
+    return Edge(node_class(op)(op, arguments, target), 0)
+
+
+def finish(target: Tensor, edge: Edge) -> None:
+    """After any write: raise the target's version, and give it its new history if it has one."""
+    variable = as_variable_ref(target)
+    variable.bump_version()
+    if edge.is_valid():
+        variable.rebase_history(edge)
+
+
+def old_values(target: Tensor) -> Tensor:
+    """A copy of the target that has the target's history, and that the write will not change."""
+    variable = as_variable_ref(target)
+    variable.check_may_rebase()
+    old = as_variable_ref(variable.detach().clone())
+    old.set_gradient_edge(variable.gradient_edge())
+    return old
+
+
+def finish_update(target: Tensor, result: Tensor) -> None:
+    """``finish``, for a target that ``result`` has been copied into, and whose place it takes."""
+    variable, edge = as_variable_ref(target), as_variable_ref(result).gradient_edge()
+    finish(variable, edge)
+    node = edge.function
+    assert node is not None
+    for name, saved in node.saved_variables().items():
+        if saved.is_output and saved.variable.dtype is variable.dtype:
+            # The Node saved `result`, as `exp` does. Save the target instead, so that the
+            # temporary `result` can be freed.
+            node.saved[name] = SavedVariable(variable, is_output=True)
+        elif saved.variable is variable:
+            # `y.mul_(y)` saved the target as an operand. Its backward pass will be refused, as the
+            # version has changed. But the Node and the target must not hold each other for ever.
+            saved.variable = variable.detach()
