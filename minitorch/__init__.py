@@ -79,6 +79,7 @@ from minitorch.core.type_meta import (
 )
 from minitorch.core.type_meta import bool_ as _bool
 from minitorch.functions import *  # noqa: F403
+from minitorch import stored_names as _stored_names  # noqa: F401
 
 __version__ = "0.1.0"
 

@@ -78,7 +78,8 @@ class TensorDataContainer:
     def to_array(self, dtype: TypeMeta) -> np.ndarray:
         """New memory, filled with the elements. One that does not fit an integer is refused."""
         memory = np.empty(self.sizes, dtype.numpy)
-        store(self.elements, memory, dtype)
+        elements = self.data.flatten().tolist() if self.kind == "tensor" else self.elements
+        store(elements, memory, dtype)
         return memory
 
     def _as_tensor(self, model: Type) -> Tensor:

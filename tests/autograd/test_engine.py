@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import minitorch as torch
-from minitorch.autograd import detect_anomaly, grad
+from minitorch.autograd import Edge, Node, detect_anomaly, grad
 
 
 @pytest.fixture
@@ -160,3 +160,38 @@ def test_a_slice_keeps_the_bounds_that_it_was_made_with(x):
     stop += 1
     first.sum().backward()
     assert x.grad.tolist() == [1, 0]
+
+
+class Swap(Node):
+    def apply(self, grads, unwanted):
+        self.unwanted = list(unwanted)
+        return [grads[1], grads[0]]
+
+
+def test_a_node_maps_gradients_to_gradients_and_the_engine_routes_them(x):
+    other = torch.ones((), requires_grad=True)
+    outputs = [torch.zeros(2), torch.zeros(2)]
+    node = Swap([x.gradient_edge(), other.gradient_edge()], [each.spec for each in outputs])
+    for output_nr, output in enumerate(outputs):
+        output.set_gradient_edge(Edge(node, output_nr))
+    loss = (outputs[0] * 2 + outputs[1] * 3).sum()
+    assert (grad(loss, x, retain_graph=True)[0].tolist(), node.unwanted) == ([3, 3], [1])
+    loss.backward()
+    assert (x.grad.tolist(), other.grad.item(), node.unwanted) == ([3, 3], 4, [])
+
+
+@pytest.mark.parametrize("expression", [lambda y: 2 * y, lambda y: 2 + y])
+def test_a_number_on_the_left_keeps_the_tensors_edge_first(x, expression):
+    y = x.sin()
+    assert expression(y).grad_fn.next_functions == (Edge(y.grad_fn, 0), Edge())
+
+
+def test_a_sum_sends_back_an_expanded_gradient(x):
+    assert grad(x.sum(), x)[0].stride() == (0,)
+
+
+def test_pieces_share_their_bases_version_in_any_mode(x):
+    for mode in (True, False):
+        with torch.set_grad_enabled(mode):
+            pieces = [*x.split(1), *x.unbind()]
+        assert all(y.base() is x and y.version_counter() is x.version_counter() for y in pieces)

@@ -152,6 +152,8 @@ def test_a_subclass_shares_memory_and_history():
     with torch.no_grad():
         assert x.as_subclass(Mine).is_leaf
     assert not torch.ones(1).as_subclass(Mine).is_view()
+    with pytest.raises(TypeError, match="derive it from Variable"):
+        x.as_subclass(torch.Tensor)
 
 
 def test_memory_is_not_exported_behind_autograds_back():

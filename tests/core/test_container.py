@@ -81,3 +81,22 @@ def test_a_complex_number_does_not_lose_its_imaginary_part():
 )
 def test_it_prints_as_braces(data, text):
     assert str(TensorDataContainer(data)) == text
+
+
+def test_its_three_kinds():
+    column = TensorDataContainer([[1], [2]])
+    assert (column.kind, column.sizes, column.elements) == ("init_list", (2, 1), [1, 2])
+    assert [row.init_list()[0].kind for row in column.init_list()] == ["scalar", "scalar"]
+    for data in (np.array([[1], [2]]), torch.tensor([[1], [2]])):
+        container = TensorDataContainer(data)
+        assert (container.kind, container.sizes, str(container)) == ("tensor", (2, 1), "{{1}, {2}}")
+        assert container.python_dtype() is torch.int64
+        assert container.to_array(torch.int8).tolist() == [[1], [2]]
+
+
+def test_a_copy_of_a_plain_tensor_is_a_variable_with_no_history():
+    source = torch.ones(2, requires_grad=True) * 2
+    for data in (source, source.tensor_data()):
+        copy = torch.tensor(data, requires_grad=True)
+        assert (type(copy), copy.is_leaf, copy.tolist()) == (torch.Variable, True, [2, 2])
+        assert copy.data_ptr() != source.data_ptr()

@@ -115,6 +115,8 @@ def test_promotion_beyond_the_first_eight_types(a, b, result):
 def test_an_open_type_has_no_promotion():
     with pytest.raises(RuntimeError, match="no promotion"):
         torch.promote_types(TypeMeta.make("U3"), torch.float32)
+    with pytest.raises(RuntimeError, match="no promotion"):
+        torch.ones(2) + torch.empty((), dtype=TypeMeta.make("U3"))
 
 
 @pytest.mark.parametrize(

@@ -97,3 +97,9 @@ def test_sparse_operators_and_their_gradients_equal_the_dense_ones(function):
         grads = torch.autograd.grad(y.sin().sum(), leaves, materialize_grads=True)
         results.append([y, *(grad.to_dense() for grad in grads)])
     assert all(map(torch.allclose, *results))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.int64])
+def test_a_0_dim_factor_is_not_rounded_to_sixteen_bits_first(dtype):
+    product = torch.full((2,), 0.001).half() * torch.tensor(100_000, dtype=dtype)
+    assert (product.dtype, product.tolist()) == (torch.float16, [100.0625] * 2)

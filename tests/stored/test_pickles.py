@@ -2,6 +2,8 @@
 
 import pickle
 import pickletools
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -64,3 +66,21 @@ def test_new_pickles_name_the_same_modules():
     assert modules(pickle.dumps(values.objects())) == modules(
         stored("release-0.1.0-objects.pickle")
     )
+
+
+def test_every_public_function_that_could_be_pickled_is_found():
+    owners = {"torch": torch, "F": torch.nn.functional, "init": torch.nn.init, **vars(torch)}
+    functions = pickle.loads(stored("release-0.1.0-functions.pickle"))
+    assert len(functions) > 350
+    for path, function in functions.items():
+        owner, name = path.split(".")
+        now = getattr(owners[owner], name)
+        assert getattr(function, "__func__", function) is getattr(now, "__func__", now), path
+    made = functions["torch.ones"](2, requires_grad=True)
+    assert made.dispatch_type() is torch.ones(2).dispatch_type()
+
+
+def test_a_pickle_opens_before_minitorch_is_imported():
+    program = "import pickle, sys; print(pickle.load(sys.stdin.buffer).__name__)"
+    data = b"cminitorch.aten.interop\nitem\n."
+    assert subprocess.check_output([sys.executable, "-c", program], input=data).split() == [b"item"]

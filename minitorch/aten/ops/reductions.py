@@ -5,8 +5,8 @@ Upstream: ``native/ReduceOps.cpp``.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from math import prod
 from typing import TYPE_CHECKING
 
 from minitorch.aten.errors import check_dtype
@@ -78,7 +78,7 @@ def _reduced_dims(ndim: int, dim: Dims) -> Ints:
 @cached
 def count(input: Spec, dims: Ints) -> int:
     """How many elements go into each result."""
-    return prod([input.sizes[dim] for dim in dims])
+    return math.prod([input.sizes[dim] for dim in dims])
 
 
 def sum_to_size(self: Tensor, *size: int | Sequence[int]) -> Tensor:

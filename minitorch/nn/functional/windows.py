@@ -4,12 +4,12 @@ Upstream: ``native/im2col.h`` and ``PadNd.cpp``.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import product
 from operator import index
 from typing import NamedTuple
 
 from minitorch import Tensor
+from minitorch.library import cached_by_type
 from minitorch.nn.functional.arguments import takes_tensors
 
 IntOrInts = int | tuple[int, ...] | list[int]
@@ -49,7 +49,7 @@ class Axis(NamedTuple):
 Axes = tuple[Axis, ...]
 
 
-@lru_cache(maxsize=256)
+@cached_by_type
 def axis(size: int, kernel: int, stride: int, padding: int | str, dilation: int) -> Axis:
     reach = dilation * (kernel - 1) + 1
     if not isinstance(padding, str):
