@@ -1,7 +1,7 @@
-"""Op: the identity of an operator, which travels down through the layers with each call.
+"""Op: the identity of an operator, which travels down to the kernel with each call.
 
-Each layer looks up the Op's name in a table of its own: autograd to find the derivative, and a
-backend to find the kernel.
+On the way, two tables are searched for its name: autograd's for the derivative, and the backend's
+for the kernel.
 
 Upstream: an entry of ``native_functions.yaml``.
 """
@@ -37,8 +37,8 @@ class Op:
     returns: Callable[[TypeMeta], TypeMeta] | None = None
     #: What PyTorch calls the result's ``grad_fn``, where that is not ``<Name>Backward0``.
     node_name: str | None = None
-    #: For a view: whether autograd must note that the result shares its input's memory. It need
-    #: not if one of the two is a temporary, which no user will ever see or write to.
+    #: For a view: whether autograd notes that the result shares its input's memory. This is False
+    #: when an operator reshapes its own temporary, which no user can reach in order to write to it.
     tracks_view: bool = True
 
 

@@ -44,7 +44,7 @@ class Spec:
         self.is_sparse = type.layout() is Layout.Sparse
 
     def dispatch_type(self) -> Type:
-        """The Type to call. It is ``type``, unless the user has put a layer in front of that."""
+        """The Type to call. It is ``type``, unless a user has put another in front, to watch it."""
         return active_layers.top(self.type) if active_layers.blocks else self.type
 
     @cached
@@ -73,6 +73,10 @@ class Spec:
         type, device = _serving(self.type, device, layout)
         return make_spec(type, self.dtype, type.resolve_device(device), self.geometry)
 
+    def is_like(self, other: Spec) -> bool:
+        """Whether the two agree in sizes, dtype and device, as a tensor and its gradient must."""
+        return (self.sizes, self.dtype, self.device) == (other.sizes, other.dtype, other.device)
+
     def __repr__(self) -> str:
         return f"{self.dtype.name}{list(self.sizes)} on {self.device}"
 
@@ -85,16 +89,16 @@ def make_spec(type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -
 
 
 @cached_by_type
-def _serving(model: Type, device: DeviceLike, layout: Layout | None) -> tuple[Type, Device]:
-    """The Type that serves this device and layout, and makes Variables if ``model`` does."""
+def _serving(like_type: Type, device: DeviceLike, layout: Layout | None) -> tuple[Type, Device]:
+    """The Type that serves this device and layout, and makes Variables if ``like_type`` does."""
     device = Device(device)
-    return model.to_backend(backend_of(device.type, layout or model.layout())), device
+    return like_type.to_backend(backend_of(device.type, layout or like_type.layout())), device
 
 
 @cached
-def cpu_spec(model: Type, dtype: TypeMeta, sizes: Ints) -> Spec:
-    """The Spec of a new CPU tensor, which is a Variable if the Type ``model`` makes Variables."""
-    return make_spec(model.to_backend(Backend.CPU), dtype, CPU, contiguous(sizes))
+def cpu_spec(like_type: Type, dtype: TypeMeta, sizes: Ints) -> Spec:
+    """The Spec of a new CPU tensor, which is a Variable if ``like_type`` makes Variables."""
+    return make_spec(like_type.to_backend(Backend.CPU), dtype, CPU, contiguous(sizes))
 
 
 def check_same_kind(*specs: Spec) -> None:

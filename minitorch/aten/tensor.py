@@ -95,7 +95,7 @@ class Tensor(Methods):
     # What operators tell or ask of any tensor. Only a Variable has anything to do.
 
     def mark_as_new(self) -> Self:
-        """Set the version back to 0. It is for a result that an operator built by writing."""
+        """A Variable counts the writes to it. ``scatter`` writes to a copy, and this hides that."""
         return self
 
     def check_may_export(self, how: str) -> None:

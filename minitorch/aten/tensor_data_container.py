@@ -39,7 +39,7 @@ Kind = Literal["scalar", "init_list", "tensor"]
 
 
 class TensorDataContainer:
-    """Checks that the data is rectangular. ``str`` gives it back as a braced list."""
+    """Data whose lists are known to be of equal lengths. ``str`` gives it back as a braced list."""
 
     def __init__(self, data: Any) -> None:
         self.data = data
@@ -64,14 +64,18 @@ class TensorDataContainer:
         if self.kind == "tensor":
             own = self.data.dtype
             return own if isinstance(own, TypeMeta) else numpy_to_type_meta(own)
-        dtypes = dtypes_among(self.elements, self.sizes)  # as `number_dtype` gives: 1 is an int64
+        # Each number has the dtype of `number_dtype`, so 1 is an int64. Anything else is refused,
+        # and the sizes let the error say where it is.
+        dtypes = dtypes_among(self.elements, self.sizes)
         return reduce(promote_types, dtypes) if dtypes else get_default_dtype()
 
-    def convert_to_tensor(self, model: Type, dtype: TypeMeta, device: DeviceLike | None) -> Tensor:
-        """A new tensor, filled with the data. It is a Variable if ``model`` makes Variables."""
+    def convert_to_tensor(
+        self, like_type: Type, dtype: TypeMeta, device: DeviceLike | None
+    ) -> Tensor:
+        """A new tensor, filled with the data. It is a Variable if ``like_type`` makes those."""
         if self.kind == "tensor":
-            return self._as_tensor(model).to(device=device, dtype=dtype, copy=True)
-        spec = cpu_spec(model, dtype, self.sizes)
+            return self._as_tensor(like_type).to(device=device, dtype=dtype, copy=True)
+        spec = cpu_spec(like_type, dtype, self.sizes)
         filled = spec.dispatch_type().from_numpy(self.to_array(dtype), spec)
         return filled if device is None else filled.to(device)
 
@@ -82,11 +86,11 @@ class TensorDataContainer:
         store(elements, memory, dtype)
         return memory
 
-    def _as_tensor(self, model: Type) -> Tensor:
+    def _as_tensor(self, like_type: Type) -> Tensor:
         """The tensor or array as a tensor with no history, which may share its memory."""
         if isinstance(self.data, TensorImpl):
-            return self.data.shallow_copy(model.to_backend(self.data.spec.type.backend()))
-        spec = cpu_spec(model, self.python_dtype(), self.sizes)
+            return self.data.shallow_copy(like_type.to_backend(self.data.spec.type.backend()))
+        spec = cpu_spec(like_type, self.python_dtype(), self.sizes)
         return spec.dispatch_type().from_numpy(np.asarray(self.data, order="C"), spec)
 
     def __str__(self) -> str:
@@ -113,7 +117,7 @@ def _sizes_of(data: Any) -> Ints:
             raise ValueError(f"the data is nested more than {MAX_DIMS} deep. Does it hold itself?")
         size = len(data)
         sizes += (size,)
-        count *= size or 1  # empty lists take time to read too
+        count *= size or 1  # an empty list counts as one, or a billion of them would pass
         data = data[0] if size else 0
     if count > MAX_ELEMENTS:
         raise OutOfMemoryError(

@@ -1,7 +1,7 @@
 """``tensor()``: the factory that takes its shape and its dtype from data.
 
-``minitorch.tensor`` is this class's method, on a factory that was given autograd's Type for the
-CPU. That is why it makes Variables, although nothing here knows of autograd.
+``minitorch.tensor`` is, in effect, ``TensorFactory(VariableType(CPUType())).tensor``. VariableType
+is autograd's layer. So it makes Variables, although nothing here knows of autograd.
 
 Upstream: ``torch/csrc/utils/tensor_new.cpp``.
 """

@@ -113,7 +113,8 @@ class Type:
     def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: object) -> Tensor:
         """A view of the input's Storage, which ``spec`` and ``offset`` fully describe.
 
-        ``op`` and ``how`` are for its derivative: ``permute``, say, and the new order.
+        Every view comes here. A backend ignores ``op`` and ``how``, which are for the derivative.
+        For ``x.permute(1, 0)`` they are the Op named permute, and the order ``(1, 0)``.
         """
         raise self._missing(op.name)
 
@@ -135,7 +136,7 @@ class Type:
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        """A tensor of one value, which is known to fit the dtype."""
+        """A tensor of one value, which is known to fit the dtype. ``zeros`` passes False."""
         raise self._missing("full")
 
     def arange(self, spec: Spec) -> Tensor:

@@ -34,7 +34,7 @@ class AccumulateGrad(Node):
 
     def apply(self, grads: Gradients, unwanted: Container[int]) -> Gradients:
         (grad,) = grads
-        if grad is not None and self.meta.wants_grad:  # the user may have stopped asking
+        if grad is not None and self.meta.wants_grad:  # it may have changed since the forward pass
             accumulate(self.variable, grad)
         return []
 

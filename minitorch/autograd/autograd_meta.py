@@ -1,8 +1,8 @@
 """AutogradMeta: all that autograd knows about one Variable.
 
 Most tensors never need a gradient, so a Variable gets one of these only when it has something to
-put in it. Only Variable and its two helpers, AccumulateGrad and ViewMeta, touch the fields. All
-other code calls Variable's methods.
+put in it. The fields are for Variable's own methods, and for the Node that fills a leaf's
+``grad``. All other code calls those methods.
 
 Upstream: ``AutogradMeta`` in ``torch/csrc/autograd/variable.h``.
 """
@@ -41,7 +41,7 @@ class AutogradMeta:
 
     #: The sum of the gradients that have arrived.
     grad: Tensor | None = None
-    #: The count of writes to its memory. It is made at the first write, or for the first view.
+    #: The count of writes to its memory. Until it is written to or shared, None stands for 0.
     version_counter: VariableVersion | None = None
     #: For a view, the Variable whose memory it shares, and a little more.
     view: ViewMeta | None = None

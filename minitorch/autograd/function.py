@@ -16,6 +16,7 @@ from minitorch.aten.ops.factories import zeros_for
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.node import Edge, Gradients, Node
 from minitorch.autograd.python.grad_mode import no_grad
+from minitorch.autograd.python.methods import leave_base
 from minitorch.autograd.saved_variable import SavedList, SavedVariable
 from minitorch.autograd.variable import Variable, as_variable_ref
 from minitorch.autograd.view_meta import Restriction
@@ -203,7 +204,7 @@ def _attach(
         if node is not None:
             output.become_view_of(owner, Restriction.IN_CUSTOM_FUNCTION)
     else:
-        output.leave_base()
+        leave_base(output)
     if node is not None:
         output.set_gradient_edge(Edge(node, output_nr))
     return output

@@ -32,7 +32,7 @@ class GradientHook:
             return
         if not isinstance(new, Tensor):
             raise TypeError(f"a hook must return a tensor or None, not a {type(new).__name__}")
-        if (new.shape, new.dtype, new.device) != (grad.shape, grad.dtype, grad.device):
+        if not new.spec.is_like(grad.spec):
             raise RuntimeError(f"a hook has changed a gradient from {grad.spec} to {new.spec}")
         grads[self._input_nr] = new
 

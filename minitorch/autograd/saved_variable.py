@@ -1,7 +1,7 @@
 """VariableVersion and SavedVariable: how a backward pass knows that its tensors are unchanged.
 
-Saving a tensor does not copy it. It notes the tensor's version, which every write raises. If the
-version has changed by the time of the backward pass, the values are gone, and that is an error.
+Saving a tensor does not copy it. It notes the tensor's version, which every write increments. If
+that has changed by the time of the backward pass, the values are gone, and that is an error.
 
 Upstream: ``torch/csrc/autograd/variable_version.h`` and ``saved_variable.h`` of 1.0.
 """

@@ -3,9 +3,8 @@
 Its autograd state is hidden behind methods, and it is made by factories. That was #5127, and it is
 what let upstream move those fields again and again, until Variable merged into Tensor.
 
-A backward pass needs only the first two parts below, and above all ``gradient_edge``. The rest
-serves writes and views. A *view* shares the memory of its *base*, so a write to either one changes
-the history of both. ``writes.py`` and ``view_meta.py`` tell that story in full.
+A *view*, such as ``x[0]``, shares the memory of its *base*, so a write to either one changes the
+history of both. Wherever ``meta.view`` is tested below, assume for now that it is None.
 
 Upstream: ``torch/csrc/autograd/variable.h`` of 1.0.
 """
@@ -17,17 +16,14 @@ from threading import RLock
 from typing import Self
 from weakref import ref
 
-from minitorch.aten.layer import Layer
 from minitorch.aten.tensor import Tensor
-from minitorch.aten.tensor_impl import TensorImpl
-from minitorch.autograd import hooks, pickling
+from minitorch.autograd import hooks, pickling, view_meta
 from minitorch.autograd.accumulate_grad import AccumulateGrad
 from minitorch.autograd.autograd_meta import AutogradMeta
 from minitorch.autograd.node import NO_EDGE, Edge, Node
 from minitorch.autograd.passes import Tensors, run_backward, seed_of
 from minitorch.autograd.python import anomaly, methods
 from minitorch.autograd.saved_variable import VariableVersion
-from minitorch.autograd.view_meta import Restriction, ViewMeta, write_error
 from minitorch.core.removed import removed
 
 _lock = RLock()  # so that two threads cannot each give one Variable a version counter
@@ -147,7 +143,7 @@ class Variable(Tensor):
     def grad(self, value: Tensor | None) -> None:
         if not isinstance(value, (Variable, type(None))):
             raise TypeError(f"a gradient must be a Variable or None, not {type(value).__name__}")
-        if value is not None and (value is self or not _alike(value, self)):
+        if value is not None and (value is self or not value.spec.is_like(self.spec)):
             raise RuntimeError(f"the gradient must be another {self.spec}, not {value.spec}")
         self._meta().grad = value
 
@@ -188,8 +184,7 @@ class Variable(Tensor):
         """Whether ``retain_grad`` was called on this result."""
         return self.autograd_meta is not None and self.autograd_meta.retains_grad
 
-    # Writes. Each raises the version. One that is recorded also *rebases* the Variable, which is
-    # to give it a new history: the write's Node, which in turn leads to the old history.
+    # Its version: the count of writes to its memory, by which a backward pass notices a change
 
     def version_counter(self) -> VariableVersion:
         """The counter that it shares with its views."""
@@ -208,16 +203,19 @@ class Variable(Tensor):
     _version = property(current_version)  # PyTorch's name for it
 
     def bump_version(self) -> None:
-        """Declare a write."""
+        """Count one more write."""
         counter = self.version_counter()
         counter.value += 1
         counter.last_write = anomaly.calling_lines() if anomaly.enabled else None
 
-    def mark_as_new(self) -> Self:
-        """Set the version back to 0. It is for a result that an operator built by writing."""
-        if self.autograd_meta is not None:
-            self.autograd_meta.version_counter = None
-        return self
+    def detach(self) -> Variable:
+        """A new leaf that needs no gradient. It shares this one's memory, and so its version."""
+        result = as_variable_ref(self.shallow_copy())
+        result._meta().version_counter = self.version_counter()
+        return result
+
+    # A write that is recorded *rebases* its target, which is to give it a new history: the write's
+    # Node, which leads on to the old history. `writes.py` calls these two.
 
     def check_may_rebase(self) -> None:
         """Raises if it cannot be given a new history.
@@ -226,105 +224,29 @@ class Variable(Tensor):
         """
         meta = self._meta()
         if meta.view is not None:
-            meta.view.check_may_rebase()
+            view_meta.check_may_write(meta.view)
         if meta.wants_grad:
-            raise write_error("a leaf Variable that requires grad")
+            raise view_meta.write_error("a leaf Variable that requires grad")
 
     def rebase_history(self, edge: Edge) -> None:
         """After a write, make ``edge`` this Variable's history. A view hands it to its base."""
-        view = self._meta().view
-        if view is None:
-            self.set_gradient_edge(edge)
-        else:
-            view.rebase_base(self, edge)
-
-    # Views
-
-    def is_view(self) -> bool:
-        """Whether another Variable owns its memory."""
-        return self.autograd_meta is not None and self.autograd_meta.view is not None
-
-    def base(self) -> Variable:
-        """The Variable that owns this view's memory. It is never a view itself."""
-        if self._base is None:
-            raise RuntimeError("Can't get base of non-view Variable: check is_view() first")
-        return self._base
-
-    @property
-    def _base(self) -> Variable | None:  # PyTorch's name for it
-        meta = self.autograd_meta
-        return None if meta is None or meta.view is None else meta.view.base
-
-    def become_view_of(self, parent: Variable, restriction: Restriction | None = None) -> None:
-        """Declare that this new Variable is a view of ``parent``, which may be a view too."""
-        meta = self.autograd_meta = AutogradMeta()
-        meta.version_counter = parent.version_counter()
-        meta.view = ViewMeta(parent, restriction)
-
-    def leave_base(self) -> None:
-        """Declare that it is a view no longer. It keeps its history."""
-        self._meta().view = None
-
-    def _follow_base(self, view: ViewMeta) -> None:
-        """If the base has been given a new history, make this view's history again."""
-        if view.is_stale():
-            again = view.make_again(self)
-            self.set_gradient_edge(as_variable_ref(again).gradient_edge())
-
-    # Its data, without the history. `detach`, `data` and `tensor_data` all share its memory.
-
-    def detach(self) -> Variable:
-        """A new leaf. It shares the version counter too, so autograd sees a write to it."""
-        result = as_variable_ref(self.shallow_copy())
-        result._meta().version_counter = self.version_counter()
-        return result
-
-    @property
-    def data(self) -> Tensor:
-        """A new leaf with a version counter of its own, so autograd cannot see a write to it."""
-        return self.shallow_copy()
-
-    @data.setter
-    def data(self, value: Tensor) -> None:
-        self.set_data(value)
-
-    def tensor_data(self) -> Tensor:
-        """A plain Tensor, which has no autograd at all."""
-        own = self.spec.type
-        return self.shallow_copy(own.inner if isinstance(own, Layer) else own)
-
-    # Changing one half of this Variable: its history, or its data
-
-    def detach_(self) -> Self:
-        """Keep the data and drop the history, to become a leaf that needs no gradient."""
         if self.is_view():
-            raise RuntimeError("Can't detach views in-place. Use detach() instead.")
-        self.set_gradient_edge(NO_EDGE)
-        return self.requires_grad_(False)
+            view_meta.rebase_base(self, edge)
+        else:
+            self.set_gradient_edge(edge)
 
-    def set_data(self, data: Tensor) -> None:
-        """Keep the history, and take another tensor's memory, shape, dtype and device."""
-        if not isinstance(data, Tensor):
-            raise TypeError(f"Variable data has to be a tensor, but got {type(data).__name__}")
-        if self.requires_grad and not data.dtype.is_inexact:
-            raise RuntimeError("data set to a tensor that requires gradients must be floating")
-        if (view := self._meta().view) is not None:
-            self._follow_base(view)
-            self.leave_base()  # it is about to stop sharing the base's memory
-        variable_type = self.spec.type.to_backend(data.spec.type.backend())
-        self.take_data(data.shallow_copy(variable_type))
+    # The rest is an index. The last file of the reading path explains views.
 
-    def take_data(self, other: TensorImpl) -> None:
-        """The last step of ``set_data``, which ``unsqueeze_`` and ``out=`` take too."""
-        if not _alike(other, self) or other.is_sparse != self.is_sparse:
-            self._meta().accumulator = None  # it expects gradients that are like the old data
-        super().take_data(other)
+    is_view, base, become_view_of = view_meta.is_view, view_meta.base, view_meta.become_view_of
+    _follow_base = view_meta.follow_base
 
-    # Subclasses, copies, printing and NumPy
+    # And nothing on the path needs these.
 
-    as_subclass = methods.as_subclass
-    __reduce__, __deepcopy__ = pickling.reduce, pickling.deep_copy
+    data, _base = property(methods.data, methods.set_data), property(methods.base_or_none)
+    tensor_data, set_data, take_data = methods.tensor_data, methods.set_data, methods.take_data
+    detach_, mark_as_new, as_subclass = methods.detach_, methods.mark_as_new, methods.as_subclass
     check_may_export, history_notes = methods.check_may_export, methods.history_notes
+    __reduce__, __deepcopy__ = pickling.reduce, pickling.deep_copy
 
 
 def any_requires_grad(arguments: Iterable[object]) -> bool:
@@ -342,12 +264,3 @@ def as_variable_ref(tensor: Tensor) -> Variable:
             "Attempted to cast a Tensor to a Variable, but it is a plain one. Use make_variable()."
         )
     return tensor
-
-
-def _alike(a: TensorImpl, b: TensorImpl) -> bool:
-    """Whether they have the same sizes, dtype and device, as a tensor and its gradient must."""
-    return (a.spec.sizes, a.spec.dtype, a.spec.device) == (
-        b.spec.sizes,
-        b.spec.dtype,
-        b.spec.device,
-    )

@@ -22,10 +22,10 @@ from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.aten.type import Type
 from minitorch.autograd import writes
+from minitorch.autograd.composites import CatBackward0, as_new_variable, record_views
 from minitorch.autograd.formula import DERIVATIVES, node_class
 from minitorch.autograd.node import Edge
 from minitorch.autograd.variable import Variable, any_requires_grad, as_variable_ref
-from minitorch.autograd.variadic import CatBackward0, record_views
 from minitorch.core.backend import Backend
 from minitorch.core.geometry import Ints
 from minitorch.core.grad_mode import AutoGradMode, grad_mode
@@ -51,7 +51,11 @@ def record(op: Op, result: Tensor, arguments: Arguments) -> None:
 
 
 class VariableType(Layer):
-    """Serves the Variables of one Backend, by way of ``inner``, which serves its plain tensors."""
+    """Serves the Variables of one Backend. ``inner`` is that Backend's Type, which does the work.
+
+    It is given the Variables as they are, and treats them as any tensors. Its results are Variables
+    too, because ``make_tensor`` takes their class from the Spec, and so from ``tensor_class`` here.
+    """
 
     tensor_class = Variable
 
@@ -130,8 +134,8 @@ class VariableType(Layer):
         return result
 
     def composite(self, op: Op, function: Callable[..., Results], arguments: Arguments) -> Results:
-        """If the table has its derivative, record one Node for it all, and none for its steps."""
-        if op.name not in DERIVATIVES:
+        """Softmax, say, runs five operators. They go unrecorded, and one Node stands for them all."""
+        if op.name not in DERIVATIVES:  # the whole has no formula, so record each step
             return self.inner.composite(op, function, arguments)
         recording = grad_mode.enabled and any_requires_grad(arguments)
         with AutoGradMode(False):
@@ -139,16 +143,12 @@ class VariableType(Layer):
         if isinstance(result, tuple):  # the pieces of a `split`
             record_views(op, result, arguments, recording)
             return result
-        result = as_variable_ref(result)
-        if result.is_view() or result.requires_grad or id(result) in map(id, arguments):
-            result = result.detach()  # it is, or views, another Variable, whose history must stay
-        else:
-            result.mark_as_new()
+        result = as_new_variable(result, arguments)
         if recording:
             record(op, result, arguments)
         return result
 
-    # Primitives that write. Leave these until you reach `writes.py`, which explains them.
+    # Primitives that write elements. Leave these four until you reach `writes.py`.
 
     def copy_(self, target: Tensor, source: Tensor) -> None:
         edge = writes.edge_for(COPY_, (target, source))
@@ -183,8 +183,10 @@ class VariableType(Layer):
             assert isinstance(target, Variable)
             target.bump_version()
 
+    # A write that changes no element
+
     def restride_(self, target: Tensor, view: Callable[[Tensor], Tensor]) -> None:
-        """No element changes, so the target only takes the view's shape and its history."""
+        """``x.unsqueeze_(0)`` makes ``x.unsqueeze(0)``, and gives ``x`` its shape and history."""
         variable = as_variable_ref(target)
         if grad_mode.enabled and variable.requires_grad:
             variable.check_may_rebase()

@@ -33,7 +33,8 @@ class Window(NamedTuple):
         sizes, strides, dtype = self.spec.sizes, self.spec.geometry.strides, self.spec.dtype
         if base.dtype is dtype:
             return self._cut(base, sizes, strides)
-        # The two differ in dtype only if one reads as complex what the other reads as pairs.
+        # A view has another dtype only after `view_as_real` or `view_as_complex`. So count in
+        # reals, where a complex number is a last dimension of size 2.
         if base.is_complex():
             return self._cut(base.view_as_real(), sizes, strides)
         pairs = self._cut(base, (*sizes, 2), (*(2 * stride for stride in strides), 1))
@@ -55,9 +56,9 @@ class CopySlices(Node):
         (grad,), (base,) = grads, self.specs
         assert grad is not None  # a Node runs only once it has been sent something
         # The window is in terms of the base's strides, so give the gradient those strides.
-        outside = base.dispatch_type().empty(base)
-        window = self.window.replay(outside)
-        outside.copy_(grad)
+        whole = base.dispatch_type().empty(base)
+        window = self.window.replay(whole)
+        whole.copy_(grad)
         inside = window.clone()
-        window.zero_()
-        return [outside, inside]
+        window.zero_()  # which leaves in `whole` only what is outside
+        return [whole, inside]

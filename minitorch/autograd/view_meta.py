@@ -15,22 +15,21 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from minitorch.aten.tensor import Tensor
+from minitorch.autograd.autograd_meta import AutogradMeta
 from minitorch.autograd.node import Edge
 from minitorch.autograd.view_history import CopySlices, Window
 from minitorch.core.grad_mode import AutoGradMode, grad_mode
 
 if TYPE_CHECKING:
-    from minitorch.autograd.autograd_meta import AutogradMeta
     from minitorch.autograd.variable import Variable
 
 
 class Restriction(Enum):
-    """Marks a view whose history is more than "a part of my base".
+    """The four kinds of view for which neither direction works.
 
-    Both directions above replace a view's history with just that. For these views it would give
-    wrong gradients, so a recorded write to one is refused, and so is its use after a recorded write
-    to its base.
+    Both directions assume that a view's gradient belongs in the matching part of its base's
+    gradient. For these views that is not so. A recorded write to one is therefore refused, and so
+    is its use after a recorded write to its base.
     """
 
     #: ``with no_grad(): v = x[0]``. The user asked that no gradient pass from ``v`` to ``x``.
@@ -47,64 +46,94 @@ _DESCRIPTIONS = {
     Restriction.NO_GRAD_MODE: "a view that was created in no_grad mode",
     Restriction.MULTI_OUTPUT_NODE: "a view that is one of several that a function returned",
     Restriction.IN_CUSTOM_FUNCTION: "a view that was created inside a custom Function",
-    Restriction.OF_A_LEAF: "a view that is, or is of, a leaf Variable that requires grad",
+    Restriction.OF_A_LEAF: "a view that was made a leaf that requires grad, or a view of one",
 }
 
 
 class ViewMeta:
     """What a view knows beyond what any Variable does."""
 
-    def __init__(self, parent: Variable, restriction: Restriction | None) -> None:
-        #: The Variable that owns the memory. For a view of a view, it is the first one's base.
-        self.base: Variable = parent
-        #: Why writes are refused, if they are.
-        self.restriction = restriction if grad_mode.enabled else Restriction.NO_GRAD_MODE
-        parent_meta = parent.autograd_meta
-        if parent_meta is not None and parent_meta.view is not None:  # the parent is a view too
-            self.base = parent_meta.view.base
-            self.restriction = _restriction_of(parent_meta) or self.restriction
+    def __init__(self, base: Variable, restriction: Restriction | None) -> None:
+        #: The Variable that the memory came from. For a view of a view, it is the first one's base.
+        self.base = base
         #: The base's ``grad_fn`` at the time when this view's history was made.
-        self.base_grad_fn = self.base.grad_fn_unsafe()
-
-    # A write to the view
-
-    def check_may_rebase(self) -> None:
-        if self.restriction is not None:
-            raise write_error(_DESCRIPTIONS[self.restriction])
-        if self.base.requires_grad and self.base.is_leaf:  # the write would rebase the base
-            raise write_error("a view of a leaf Variable that requires grad")
-
-    def rebase_base(self, view: Variable, written: Edge) -> None:
-        """Give the base a history in which the view's elements come from ``written``."""
-        base = self.base
-        node = CopySlices(base.spec, Window.between(base, view), base.gradient_edge(), written)
-        base.set_gradient_edge(Edge(node, 0))
-
-    # A write to the base
-
-    def is_stale(self) -> bool:
-        """Whether the base has been given a new history since this view's was made."""
-        grad_fn = self.base.grad_fn_unsafe()
-        return grad_fn is not self.base_grad_fn and grad_fn is not None
-
-    def make_again(self, view: Variable) -> Tensor:
-        """The same view, taken afresh, and so with a history that leads to the base's new one."""
-        if restriction := _restriction_of(view.autograd_meta):
-            raise RuntimeError(
-                f"this is {_DESCRIPTIONS[restriction]}, and its base has since been modified "
-                "inplace, so its history is lost. Make the view again after the write, or clone() "
-                "it before."
-            )
-        self.base_grad_fn = self.base.grad_fn_unsafe()
-        with AutoGradMode(True):
-            return Window.between(self.base, view).replay(self.base)
+        self.base_grad_fn = base.grad_fn_unsafe()
+        self.restriction = restriction
 
 
-def _restriction_of(meta: AutogradMeta | None) -> Restriction | None:
-    """A view's restriction, which every view of it inherits. Any other Variable has none."""
-    if meta is None or meta.view is None:
-        return None
+# The functions that take `self` are methods of Variable.
+
+
+def become_view_of(
+    self: Variable, parent: Variable, restriction: Restriction | None = None
+) -> None:
+    """Declare that this new Variable is a view of ``parent``, which may be a view too."""
+    meta = self.autograd_meta = AutogradMeta()
+    meta.version_counter = parent.version_counter()
+    if not grad_mode.enabled:
+        restriction = Restriction.NO_GRAD_MODE
+    if parent.is_view():
+        meta.view = ViewMeta(parent.base(), _restriction_of(parent) or restriction)
+    else:
+        meta.view = ViewMeta(parent, restriction)
+
+
+def is_view(self: Variable) -> bool:
+    """Whether a view operator, such as a slice or a transpose, made it from another Variable."""
+    return self.autograd_meta is not None and self.autograd_meta.view is not None
+
+
+def base(self: Variable) -> Variable:
+    """The Variable that this view's memory came from. It is never a view itself."""
+    if self.autograd_meta is None or self.autograd_meta.view is None:
+        raise RuntimeError("Can't get base of non-view Variable: check is_view() first")
+    return self.autograd_meta.view.base
+
+
+def _restriction_of(view: Variable) -> Restriction | None:
+    """A view's restriction, which every view of it inherits."""
+    meta = view._meta()
+    assert meta.view is not None
     return meta.view.restriction or (Restriction.OF_A_LEAF if meta.wants_grad else None)
+
+
+# After a write to the view
+
+
+def check_may_write(view_meta: ViewMeta) -> None:
+    if view_meta.restriction is not None:
+        raise write_error(_DESCRIPTIONS[view_meta.restriction])
+    if view_meta.base.requires_grad and view_meta.base.is_leaf:  # and the write would rebase it
+        raise write_error("a view of a leaf Variable that requires grad")
+
+
+def rebase_base(view: Variable, written: Edge) -> None:
+    """Give the base a history in which the view's elements come from ``written``."""
+    base = view.base()
+    node = CopySlices(base.spec, Window.between(base, view), base.gradient_edge(), written)
+    base.set_gradient_edge(Edge(node, 0))
+
+
+# After a write to the base
+
+
+def follow_base(self: Variable, view_meta: ViewMeta) -> None:
+    """If the base has been given a new history since this view's was made, make this one again."""
+    base = view_meta.base
+    grad_fn = base.grad_fn_unsafe()
+    if grad_fn is view_meta.base_grad_fn or grad_fn is None:
+        return
+    if restriction := _restriction_of(self):
+        raise RuntimeError(
+            f"this is {_DESCRIPTIONS[restriction]}, and its base has since been modified inplace, "
+            "so its history is lost. Make the view again after the write, or clone() it before."
+        )
+    from minitorch.autograd.variable import as_variable_ref  # here, as that imports this module
+
+    with AutoGradMode(True):  # take the same view afresh, which records the history that it needs
+        fresh = Window.between(base, self).replay(base)
+    view_meta.base_grad_fn = grad_fn
+    self.set_gradient_edge(as_variable_ref(fresh).gradient_edge())
 
 
 def write_error(target: str) -> RuntimeError:

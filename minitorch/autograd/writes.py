@@ -40,7 +40,7 @@ def edge_for(op: Op, arguments: Arguments) -> Edge:
 
 
 def finish(target: Tensor, edge: Edge) -> None:
-    """After any write: raise the target's version, and give it its new history if it has one."""
+    """After any write: increment the target's version, and give it any new history."""
     variable = as_variable_ref(target)
     variable.bump_version()
     if edge.is_valid():

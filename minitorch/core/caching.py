@@ -45,7 +45,7 @@ def forget_decisions() -> None:
 
 
 class Table(UserDict[K, R]):
-    """A dictionary that cached functions read and users may change. A change empties the caches."""
+    """A dictionary that empties the caches when it changes, such as the CPU's table of kernels."""
 
     def __setitem__(self, key: K, value: R) -> None:
         super().__setitem__(key, value)

@@ -69,7 +69,7 @@ class DeprecatedTypeProperties:
         return self.to_backend(Backend.CPU)
 
     def cuda(self) -> DeprecatedTypeProperties:
-        """Only a name, so it needs no GPU."""
+        """It only describes a kind of tensor, so it works where there is no GPU."""
         return self.to_backend(Backend.CUDA)
 
     def options(self) -> TensorOptions:
@@ -90,7 +90,7 @@ class DeprecatedTypeProperties:
             )
 
 
-# One object for each pair, so that `type()` can return a reference and callers can group by it.
+# One object for each pair, so that tensors of one kind give the very same `type()`.
 _REGISTRY = {
     (backend, scalar_type): DeprecatedTypeProperties(backend, scalar_type)
     for backend in Backend

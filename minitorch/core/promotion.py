@@ -93,12 +93,13 @@ def promote_ranked(operands: Iterable[tuple[Rank, TypeMeta]]) -> TypeMeta:
     return reduce(_outrank, (by_rank[rank] for rank in sorted(by_rank)))
 
 
-def _outrank(lower: TypeMeta, higher: TypeMeta) -> TypeMeta:
-    if Category.NONE < lower.category <= higher.category:
-        return higher
-    if lower.is_complex and higher.is_floating_point:
-        return higher.to_complex()  # the category rises, and the precision stays
-    return promote_types(higher, lower)
+def _outrank(junior: TypeMeta, senior: TypeMeta) -> TypeMeta:
+    """The dtype of the senior rank stands, unless the junior rank's is of a higher category."""
+    if Category.NONE < junior.category <= senior.category:
+        return senior
+    if junior.is_complex and senior.is_floating_point:
+        return senior.to_complex()  # the category rises, and the precision stays
+    return promote_types(senior, junior)
 
 
 def can_cast(from_: TypeMeta, to: TypeMeta) -> bool:

@@ -105,6 +105,7 @@ float64 = TypeMeta(np.float64, ScalarType.Double, Category.FLOATING)
 complex64 = TypeMeta(np.complex64, ScalarType.ComplexFloat, Category.COMPLEX)
 complex128 = TypeMeta(np.complex128, ScalarType.ComplexDouble, Category.COMPLEX)
 bool_ = TypeMeta(np.bool_, ScalarType.Bool, Category.BOOL)
+# To NumPy, "V2" is two raw bytes, and "V0" none.
 bfloat16 = TypeMeta("V2", ScalarType.BFloat16, Category.FLOATING, "bfloat16")
 undefined = TypeMeta("V0", ScalarType.Undefined, Category.NONE, "undefined")
 
@@ -113,6 +114,7 @@ _BY_SCALAR_TYPE = {
     meta._scalar_type: meta for meta in vars().values() if isinstance(meta, TypeMeta)
 }
 _BY_NUMPY = {meta.numpy: meta for meta in _BY_SCALAR_TYPE.values() if meta is not bfloat16}
+#: What ``dtype=float`` and its kin mean. A float *value* has the default dtype instead.
 _BY_PYTHON_TYPE: dict[object, TypeMeta] = {
     bool: bool_,
     int: int64,

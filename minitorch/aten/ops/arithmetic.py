@@ -56,7 +56,7 @@ def division(rounding_mode: str | None) -> Op:
 
 
 def scaled(op: Op, input: Operand, other: Operand, alpha: Operand) -> Operand:
-    """``alpha * other``, in the dtype that ``op`` gives without it: alpha takes no part in that."""
+    """``alpha * other``. The two operands alone decide the result's dtype, so alpha must fit it."""
     factor: Number = alpha.item() if isinstance(alpha, TensorImpl) else alpha
     dtype = plan(op, describe(input), describe(other))[0].dtype
     if number_dtype(type(factor)).category > max(dtype.category, Category.INTEGER):

@@ -130,7 +130,10 @@ def _is_cpu_scalar(spec: Spec) -> bool:
 def conversion(
     operand: Description, result: Spec, dtype: TypeMeta, number_as: TypeMeta
 ) -> Spec | None:
-    """A tensor must have ``dtype``, and a number ``number_as``. A CPU scalar may have either."""
+    """The Spec to convert one operand to, or None if it needs no conversion.
+
+    A tensor is converted to ``dtype``. A number or a CPU scalar is converted to ``number_as``.
+    """
     if not isinstance(operand, Spec):
         return cpu_spec(result.type, number_as, ())
     if operand.dtype is dtype:

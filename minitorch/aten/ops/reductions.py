@@ -65,7 +65,7 @@ def _plan(op: Op, input: Spec, dim: Dims, keepdim: bool) -> tuple[Ints, Spec]:
 
 
 def reduced_dims(input: Spec, dim: Dims) -> Ints:
-    """The dimensions in order, with none negative. To name none is to name them all."""
+    """The dimensions in order, with none negative. None and ``()`` both mean all of them."""
     return _reduced_dims(len(input.sizes), hashable_dims(dim))
 
 

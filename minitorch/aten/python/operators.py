@@ -1,4 +1,7 @@
-"""What ``x + y`` has that the method ``x.add(y)`` does not: it gives way to an unknown operand.
+"""From ``x + y`` to ``x.add(y)``.
+
+The two differ only if ``y`` is neither a tensor nor a number. Then the method raises an error, but
+the operator returns NotImplemented, so that Python can ask ``y`` instead.
 
 Upstream: the generated ``python_variable_methods.cpp``.
 """
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def operator(method: Method) -> Method:
-    """``x + y``. An array counts as a tensor. For anything else, Python tries ``y.__radd__``."""
+    """The method as one of Python's operators. It also takes a NumPy array, as a tensor."""
 
     def call(self: Tensor, other: Any) -> Tensor:
         try:

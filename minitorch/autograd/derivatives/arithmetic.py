@@ -1,6 +1,6 @@
 """The derivatives of the four operations and of ``sum``. The files beside this one have the rest.
 
-``@derivative`` files each function in a table, under some operators' names and one argument's.
+``@derivative("mul", "input")`` files a function in a table, as the gradient of ``mul``'s ``input``.
 Importing ``minitorch`` imports this package, and so fills that table.
 
 Each is the chain rule: the result's gradient, times the slope of the result in one argument. They

@@ -22,7 +22,7 @@ def kernel_for(op: Op, result: Spec) -> Kernel:
     """The kernel that writes this result, called as ``kernel(*operands, out)``."""
     if op.name not in KERNELS:
         raise UnsupportedError(f"the CPU has no kernel for {op.name}: add a row to KERNELS")
-    # A few operators differ for integers. Dividing one by zero, say, is an error and no infinity.
+    # A few operators differ for integers. `x // 0` must raise, since an integer cannot be infinite.
     if not result.dtype.is_inexact and op.name in INTEGRAL_KERNELS:
         return INTEGRAL_KERNELS[op.name]
     plain = KERNELS[op.name]

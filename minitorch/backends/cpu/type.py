@@ -86,7 +86,7 @@ class CPUType(Type):
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        if value is False:  # how `zeros` asks for zero bytes, which the system gives for nothing
+        if value is False:  # NumPy's `zeros` is quicker than filling
             return make_tensor(spec, allocate(spec, np.zeros))
         out = allocate(spec)
         quiet().run(out.fill, value)

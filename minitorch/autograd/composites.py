@@ -1,4 +1,4 @@
-"""The Nodes of operators that have any number of inputs, or any number of outputs.
+"""Recording what is not one primitive with one result: ``cat``, ``split`` and other composites.
 
 Upstream: the generated ``CatBackward0``, ``SplitBackward0`` and ``UnbindBackward0``.
 """
@@ -14,7 +14,7 @@ from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import OperatorBackward, node_class
 from minitorch.autograd.node import Edge, Gradients, Node
-from minitorch.autograd.variable import as_variable_ref
+from minitorch.autograd.variable import Variable, as_variable_ref
 from minitorch.autograd.view_meta import Restriction
 
 if TYPE_CHECKING:
@@ -60,3 +60,13 @@ def record_views(op: Op, views: Sequence[Tensor], arguments: Arguments, recordin
             view.become_view_of(parent, Restriction.MULTI_OUTPUT_NODE)
         if node is not None:
             view.set_gradient_edge(Edge(node, output_nr))
+
+
+def as_new_variable(result: Tensor, arguments: Arguments) -> Variable:
+    """What a composite's function returned, as a new Variable that may be given a history."""
+    variable = as_variable_ref(result)
+    # The function may have ended in a `view`, or returned a weight or one of its own arguments.
+    # Each of those has, or shares, a history of its own, which must stay as it is.
+    if variable.is_view() or variable.requires_grad or id(variable) in map(id, arguments):
+        return variable.detach()
+    return variable.mark_as_new()
