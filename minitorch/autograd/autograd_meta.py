@@ -9,7 +9,6 @@ Upstream: ``AutogradMeta`` in ``torch/csrc/autograd/variable.h``.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from minitorch.autograd.node import NO_EDGE, Edge, Hook
@@ -23,17 +22,16 @@ if TYPE_CHECKING:
     from minitorch.autograd.view_meta import ViewMeta
 
 
-@dataclass(slots=True, eq=False)
 class AutogradMeta:
     """A *result* was computed by a recorded operator. Every other Variable is a *leaf*."""
 
     #: A result's history: its operator's Node, and which of that operator's outputs it is.
     edge: Edge = NO_EDGE
     #: Whether the user has asked for a result's gradient to be kept, by ``retain_grad``.
-    retains_grad: bool = False
+    retains_grad = False
 
     #: Whether the user has asked for a leaf's gradient, by ``requires_grad_``.
-    wants_grad: bool = False
+    wants_grad = False
     #: A leaf's *accumulator*: the Node that fills its ``grad``. It holds the leaf, so this is weak.
     accumulator: ref[AccumulateGrad] | None = None
     #: A leaf's hooks. Accumulators come and go, and each is given this list.

@@ -134,7 +134,7 @@ class VariableType(Layer):
         return result
 
     def composite(self, op: Op, function: Callable[..., Results], arguments: Arguments) -> Results:
-        """Softmax, say, runs five operators. They go unrecorded, and one Node stands for them all."""
+        """Softmax, say, runs five operators. They go unrecorded, and one Node stands for all."""
         if op.name not in DERIVATIVES:  # the whole has no formula, so record each step
             return self.inner.composite(op, function, arguments)
         recording = grad_mode.enabled and any_requires_grad(arguments)

@@ -3,7 +3,6 @@
 This is read from a development copy of variable.h that predates the change. No release was run.
 """
 
-from dataclasses import fields
 from typing import Any
 
 from minitorch import autograd
@@ -19,8 +18,7 @@ class Variable(autograd.Variable):
 
     def get(self) -> dict[str, Any]:  # type: ignore[override]
         """The implementation, with every field open to the caller."""
-        meta = self._meta()
-        return {field.name: getattr(meta, field.name) for field in fields(meta)}
+        return vars(self._meta())
 
     @property
     def output_nr(self) -> int:

@@ -24,8 +24,9 @@ from minitorch.aten.spec import Spec, cpu_spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.tensor_new import TensorFactory
 from minitorch.aten.type import Type
+from minitorch.core.caching import cached_by_type
 from minitorch.core.device import CPU, Device, DeviceLike
-from minitorch.core.geometry import broadcast_sizes
+from minitorch.core.geometry import Ints, broadcast_sizes
 from minitorch.core.layout import Layout
 from minitorch.core.limits import as_element, check_fits, finfo
 from minitorch.core.promotion import Number, get_default_dtype, number_dtype
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 
 Fill = Callable[[Spec], "Tensor"]
+_ONLY_DTYPE = {"dtype"}
 
 
 class Options(TypedDict, total=False):
@@ -58,8 +60,8 @@ class Factories(TensorFactory):
 
     def make(self, fill: Fill, shape: tuple[Any, ...], options: Options) -> Tensor:
         """Turn the shape and the options into a Spec, and have ``fill`` make a tensor of it."""
-        if shape and not options and self.device is CPU:
-            return fill(cpu_spec(self.type, self.dtype or get_default_dtype(), int_tuple(shape)))
+        if shape and self.device is CPU and options.keys() <= _ONLY_DTYPE:
+            return fill(_plan(self.type, options.get("dtype"), self.dtype, int_tuple(shape)))
         return self._make_with(fill, shape, **options)
 
     def _make_with(
@@ -79,8 +81,7 @@ class Factories(TensorFactory):
         sizes = int_tuple(shape or (size,))
         if out is not None:
             dtype, device = out.dtype if dtype is None else dtype, device or out.device
-        chosen = (self.dtype or get_default_dtype()) if dtype is None else as_type_meta(dtype)
-        spec = cpu_spec(self.type, chosen, sizes)
+        spec = _plan(self.type, dtype, self.dtype, sizes)
         device = self.device if device is None else device
         if device is not CPU or layout is not None:
             spec = spec.moved(device, layout)
@@ -262,6 +263,12 @@ class Factories(TensorFactory):
         return options
 
 
+@cached_by_type
+def _plan(type: Type, dtype: DtypeLike | None, fallback: TypeMeta | None, sizes: Ints) -> Spec:
+    chosen = (fallback or get_default_dtype()) if dtype is None else as_type_meta(dtype)
+    return cpu_spec(type, chosen, sizes)
+
+
 def empty(spec: Spec) -> Tensor:
     return spec.dispatch_type().empty(spec)
 
@@ -286,8 +293,8 @@ def full(spec: Spec, value: Number) -> Tensor:
 
 def _eye(spec: Spec) -> Tensor:
     result = zeros(spec)
-    result.shallow_copy().diagonal().fill_(1)
-    return result
+    result.diagonal().fill_(1)
+    return result.mark_as_new()
 
 
 def as_number(value: Any) -> Number:

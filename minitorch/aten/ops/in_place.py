@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 from minitorch.aten.op import Op
 from minitorch.aten.ops.arithmetic import ADD, MUL, SUB, division, scaled
 from minitorch.aten.ops.elementwise import Description, Plan, binary, convert, plan
+from minitorch.aten.python.numbers import wrap_number
 from minitorch.aten.spec import Spec, check_same_kind, cpu_spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
@@ -182,7 +183,12 @@ def as_scalar(value: Operand, like: Spec) -> Tensor:
             raise RuntimeError(f"expected a 0-dim value tensor, got shape {list(value.shape)}")
         return value
     check_fits(value, like.dtype)
-    return convert(value, cpu_spec(like.type, like.dtype, ()))
+    return wrap_number(value, _scalar_spec(like))
+
+
+@cached
+def _scalar_spec(like: Spec) -> Spec:
+    return cpu_spec(like.type, like.dtype, ())
 
 
 def reshaping(

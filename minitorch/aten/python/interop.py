@@ -61,12 +61,12 @@ def item(self: Tensor) -> Any:
             f"a Tensor with {self.numel()} elements cannot be converted to Scalar. "
             "Reduce it first, or call tolist()."
         )
-    return self.dispatch_type().to_numpy(self).item()
+    return self.spec.dispatch_type().to_numpy(self).item()
 
 
 def tolist(self: Tensor) -> Any:
     """The elements as nested lists of Python numbers."""
-    return self.dispatch_type().to_numpy(self).tolist()
+    return self.spec.dispatch_type().to_numpy(self).tolist()
 
 
 def to_bool(self: Tensor) -> bool:
@@ -124,7 +124,7 @@ def numpy(self: Tensor, *, force: bool = False) -> NDArray[Any]:
         if not self.is_cpu:
             raise TypeError(f"can't convert a {self.device} tensor to numpy. Call .cpu() first.")
         self.check_may_export("numpy()")
-    return self.dispatch_type().to_numpy(self).view()
+    return self.spec.dispatch_type().to_numpy(self).view()
 
 
 def to_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:

@@ -21,7 +21,7 @@ Array = NDArray[Any]
 
 # glibc returns memory to the system as soon as a few large temporaries are freed, and the next
 # operator then waits for fresh pages. Once it has seen one block this large freed, it keeps them.
-np.empty(2**24, np.uint8)
+np.empty(31 * 2**20, np.uint8)  # it ignores a block of 32 MiB or more
 
 
 class CPUStorage(Storage):
