@@ -1,7 +1,7 @@
 """Dispatch: which Type gets a call first, on this thread.
 
-Usually that is the tensor's own Type. Inside a ``use_layer`` block, it is a stack of layers that
-ends in the tensor's own Type. For a Variable on the CPU, with one layer in each place:
+Usually that is the tensor's own Type. For a Variable on the CPU it is ``VariableType(CPUType)``, in
+which VariableType is autograd's layer. ``use_layer`` adds a layer above autograd, or below it:
 
     Above( VariableType( Below( CPUType ) ) )
 

@@ -37,8 +37,8 @@ class Op:
     returns: Callable[[TypeMeta], TypeMeta] | None = None
     #: What PyTorch calls the result's ``grad_fn``, where that is not ``<Name>Backward0``.
     node_name: str | None = None
-    #: For a view: whether autograd notes that the result shares its input's memory. This is False
-    #: when an operator reshapes its own temporary, which no user can reach in order to write to it.
+    #: For a view: whether autograd notes that the result shares its input's memory. An operator
+    #: turns this off for a temporary view that the user will never see.
     tracks_view: bool = True
 
 

@@ -73,7 +73,7 @@ class Spec:
         type, device = _serving(self.type, device, layout)
         return make_spec(type, self.dtype, type.resolve_device(device), self.geometry)
 
-    def is_like(self, other: Spec) -> bool:
+    def agrees_with(self, other: Spec) -> bool:
         """Whether the two agree in sizes, dtype and device, as a tensor and its gradient must."""
         return (self.sizes, self.dtype, self.device) == (other.sizes, other.dtype, other.device)
 

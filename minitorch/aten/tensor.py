@@ -95,7 +95,7 @@ class Tensor(Methods):
     # What operators tell or ask of any tensor. Only a Variable has anything to do.
 
     def mark_as_new(self) -> Self:
-        """A Variable counts the writes to it. ``scatter`` writes to a copy, and this hides that."""
+        """Set a Variable's count of writes back to 0, after an operator has built it by writing."""
         return self
 
     def check_may_export(self, how: str) -> None:

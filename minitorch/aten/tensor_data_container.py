@@ -117,7 +117,7 @@ def _sizes_of(data: Any) -> Ints:
             raise ValueError(f"the data is nested more than {MAX_DIMS} deep. Does it hold itself?")
         size = len(data)
         sizes += (size,)
-        count *= size or 1  # an empty list counts as one, or a billion of them would pass
+        count *= size or 1  # a billion empty lists are too many as well
         data = data[0] if size else 0
     if count > MAX_ELEMENTS:
         raise OutOfMemoryError(

@@ -28,14 +28,22 @@ _lock = RLock()  # so that two threads cannot each give one tensor a Storage
 
 
 class TensorImpl:
-    """A Spec, and a place in a Storage."""
+    """A Spec, and the memory that it describes.
+
+    Kernels reach the memory through ``data_handle``. On the CPU that is an ndarray, with the
+    tensor's sizes, strides and offset already applied, and it keeps the memory alive.
+
+    A view needs the whole block of memory, to cut its own handle from. That block is the Storage,
+    which a tensor and its views share. Most results are never viewed, so as an optimisation a
+    backend may give a new tensor only a handle. ``untyped_storage`` then makes the Storage, around
+    the same memory, when it is first needed.
+    """
 
     __slots__ = ("_offset", "_storage", "data_handle", "spec")
     #: Its Type, dtype, device, sizes and strides.
     spec: Spec
-    #: How the backend reaches the elements. Only it looks inside: on the CPU it is an ndarray.
+    #: The backend's way to the elements. No other code looks inside it.
     data_handle: Any
-    # Most results are never viewed. So a backend may leave this None, until `untyped_storage`.
     _storage: Storage | None
     _offset: int
 

@@ -1,6 +1,6 @@
 """Type: the only way from an operator to a kernel.
 
-There is one Type for each Backend, shared by all dtypes, which is what #17991 set out to allow.
+One Type has the kernels of each Backend, for all dtypes, which is what #17991 set out to allow.
 Most of its methods are *primitives*. Every other operator is composed from them, so a new backend
 is one subclass. A name that ends in ``_`` writes to its ``target``.
 
@@ -23,7 +23,7 @@ from minitorch.aten.op import Op
 from minitorch.aten.spec import Spec
 from minitorch.aten.storage import Storage
 from minitorch.aten.tensor_impl import TensorImpl, make_tensor
-from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout
+from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout, check_backend
 from minitorch.core.caching import forget_decisions
 from minitorch.core.device import Device, DeviceType
 from minitorch.core.geometry import Ints
@@ -48,7 +48,7 @@ class Type:
     tensor_class: ClassVar[type[Tensor]]
 
     def __init__(self, backend: Backend) -> None:
-        self._backend = Backend(backend)
+        self._backend = check_backend(backend)
         self._layout = backend_to_layout(backend)
 
     def backend(self) -> Backend:
@@ -73,7 +73,7 @@ class Type:
         return get_type(backend)
 
     def with_layer_below(self, make: Callable[[Type], Type]) -> Type:
-        """This Type with a layer added below autograd. Where there is no autograd, it is on top."""
+        """``make`` wraps a Type in another. Apply it to the Type that has the kernels: this one."""
         return make(self)
 
     def resolve_device(self, device: Device) -> Device:
@@ -119,7 +119,7 @@ class Type:
         raise self._missing(op.name)
 
     def alias(self, input: TensorImpl, spec: Spec) -> Tensor:
-        """The work of ``shallow_copy``: the input's very elements, under an equivalent Spec."""
+        """A tensor of the same memory, for ``shallow_copy``. Only the Spec's Type may differ."""
         storage = None if input.data_handle is None else input.untyped_storage()
         return make_tensor(spec, input.data_handle, None, storage, input._offset)
 
@@ -136,7 +136,7 @@ class Type:
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        """A tensor of one value, which is known to fit the dtype. ``zeros`` passes False."""
+        """A tensor of one value, which is known to fit the dtype."""
         raise self._missing("full")
 
     def arange(self, spec: Spec) -> Tensor:
@@ -244,6 +244,6 @@ def register_type(type: Type) -> None:
 
 def get_type(backend: Backend) -> Type:
     """The Type that serves plain tensors of this Backend."""
-    if Backend(backend) not in _TYPES:
+    if check_backend(backend) not in _TYPES:
         raise RuntimeError(f"no Type serves Backend.{backend.name}: add one with register_type()")
     return _TYPES[backend]

@@ -42,7 +42,7 @@ class MultiOutputBackward(OperatorBackward):
             zeros_for(spec) if grad is None else grad for grad, spec in zip(grads, self.specs)
         ]
         return [
-            self.follow(rule, filled) if edge.is_valid() and position not in unwanted else None
+            self.evaluate(rule, filled) if edge.is_valid() and position not in unwanted else None
             for position, (rule, edge) in enumerate(zip(self.rules, self.next_edges))
         ]
 

@@ -39,7 +39,10 @@ DERIVATIVES: dict[str, dict[str, Formula]] = {}
 
 
 def derivative(operators: str, input: str = "input") -> Callable[[F], F]:
-    """Make the decorated function the formula for one argument of each of the operators named."""
+    """Make the decorated function the formula for the argument whose name is ``input``.
+
+    ``operators`` is an operator's name, or several with spaces between them.
+    """
 
     def register(formula: F) -> F:
         for name in operators.split():
@@ -87,7 +90,7 @@ class OperatorBackward(Node):
             edges.append(edge)
             if edge.function is not None:  # keep nothing for a gradient that nobody wants
                 needs += self.rules[position].needs
-        # Only now take a number: `gradient_edge` may have made Nodes, which must be older.
+        # This sets `sequence_nr`, so it comes after `gradient_edge`, which may make older Nodes.
         Node.__init__(self, edges, (result.spec,))
         for name in needs:
             if name == "result":
@@ -109,10 +112,10 @@ class OperatorBackward(Node):
         results: list[Tensor | None] = []
         for position, edge in enumerate(self.next_edges):
             wanted = edge.function is not None and position not in unwanted
-            results.append(self.follow(self.rules[position], grads[0]) if wanted else None)
+            results.append(self.evaluate(self.rules[position], grads[0]) if wanted else None)
         return results
 
-    def follow(self, rule: Rule, grad: Tensor | Gradients | None) -> Tensor:
+    def evaluate(self, rule: Rule, grad: Tensor | Gradients | None) -> Tensor:
         """Call one formula, with the gradient and what was kept for it."""
         if rule.formula is None:
             raise UnsupportedError(
@@ -138,5 +141,5 @@ class OperatorBackward(Node):
 @cached
 @interned
 def node_class(op: Op, base: type[OperatorBackward] = OperatorBackward) -> type[OperatorBackward]:
-    """A subclass that adds only a name, so that ``type(y.grad_fn)`` says ``MulBackward0``."""
+    """A subclass of ``base`` that adds a name, so ``type(y.grad_fn)`` says ``MulBackward0``."""
     return type(op.node_name or op.name.title().replace("_", "") + "Backward0", (base,), {})

@@ -32,7 +32,7 @@ class GradientHook:
             return
         if not isinstance(new, Tensor):
             raise TypeError(f"a hook must return a tensor or None, not a {type(new).__name__}")
-        if not new.spec.is_like(grad.spec):
+        if not new.spec.agrees_with(grad.spec):
             raise RuntimeError(f"a hook has changed a gradient from {grad.spec} to {new.spec}")
         grads[self._input_nr] = new
 

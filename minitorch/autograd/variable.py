@@ -143,7 +143,7 @@ class Variable(Tensor):
     def grad(self, value: Tensor | None) -> None:
         if not isinstance(value, (Variable, type(None))):
             raise TypeError(f"a gradient must be a Variable or None, not {type(value).__name__}")
-        if value is not None and (value is self or not value.spec.is_like(self.spec)):
+        if value is not None and (value is self or not value.spec.agrees_with(self.spec)):
             raise RuntimeError(f"the gradient must be another {self.spec}, not {value.spec}")
         self._meta().grad = value
 
@@ -235,12 +235,12 @@ class Variable(Tensor):
         else:
             self.set_gradient_edge(edge)
 
-    # The rest is an index. The last file of the reading path explains views.
+    # The other methods are written elsewhere. These are in the last file of the reading path.
 
     is_view, base, become_view_of = view_meta.is_view, view_meta.base, view_meta.become_view_of
     _follow_base = view_meta.follow_base
 
-    # And nothing on the path needs these.
+    # These swap a Variable's data or drop its history, or serve printing and copying.
 
     data, _base = property(methods.data, methods.set_data), property(methods.base_or_none)
     tensor_data, set_data, take_data = methods.tensor_data, methods.set_data, methods.take_data

@@ -53,8 +53,8 @@ def record(op: Op, result: Tensor, arguments: Arguments) -> None:
 class VariableType(Layer):
     """Serves the Variables of one Backend. ``inner`` is that Backend's Type, which does the work.
 
-    It is given the Variables as they are, and treats them as any tensors. Its results are Variables
-    too, because ``make_tensor`` takes their class from the Spec, and so from ``tensor_class`` here.
+    ``inner`` is given the Variables as they are, and treats them as any tensors. Its results are
+    Variables too, since ``make_tensor`` takes their class from the Spec's Type, which is this one.
     """
 
     tensor_class = Variable
@@ -140,10 +140,10 @@ class VariableType(Layer):
         recording = grad_mode.enabled and any_requires_grad(arguments)
         with AutoGradMode(False):
             result = self.inner.composite(op, function, arguments)
-        if isinstance(result, tuple):  # the pieces of a `split`
+        if isinstance(result, tuple):  # the pieces of a `split`, which share one Node
             record_views(op, result, arguments, recording)
             return result
-        result = as_new_variable(result, arguments)
+        result = as_new_variable(result, arguments)  # detached, if the function returned an old one
         if recording:
             record(op, result, arguments)
         return result

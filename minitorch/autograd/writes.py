@@ -6,10 +6,16 @@ history that ``y`` had, and ``y`` is *rebased* onto the new Node:
     before:  y -> Old              after:  y -> MulBackward0 -> Old
                                                              -> AccumulateGrad of w
 
-So every write has three steps: make the Node, have the backend write, and ``finish``. There are two
-ways to make the Node. The derivatives of ``copy_`` and ``scatter_`` need none of the target's old
-values, so ``edge_for`` makes theirs directly. Any other write may need them, so ``update_`` runs
-the ordinary operator on ``old_values``, and uses the Node which that records.
+So every write has three steps: make the Node, have the backend write, and ``finish``. VariableType
+takes those steps with the functions here, in one of two ways. Read its methods again beside them.
+
+The derivatives of ``copy_`` and ``scatter_`` need none of the target's old values:
+
+    edge = edge_for(COPY_, (y, source));  the backend writes;  finish(y, edge)
+
+Others may need them, so ``update_`` runs the ordinary operator on a copy. For ``y.exp_()``:
+
+    result = exp(old_values(y));  the backend copies result into y;  finish_update(y, result)
 
 Upstream: ``check_inplace`` and ``rebase_history`` in ``torch/csrc/autograd/VariableTypeUtils.h``.
 """
@@ -21,9 +27,9 @@ from typing import TYPE_CHECKING
 from minitorch.aten.op import Op
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import node_class
-from minitorch.autograd.node import NO_EDGE, Edge
+from minitorch.autograd.node import NO_EDGE, Edge, Node
 from minitorch.autograd.saved_variable import SavedVariable
-from minitorch.autograd.variable import any_requires_grad, as_variable_ref
+from minitorch.autograd.variable import Variable, any_requires_grad, as_variable_ref
 from minitorch.core.grad_mode import grad_mode
 
 if TYPE_CHECKING:
@@ -57,17 +63,19 @@ def old_values(target: Tensor) -> Tensor:
 
 
 def finish_update(target: Tensor, result: Tensor) -> None:
-    """``finish``, for a target that ``result`` has been copied into, and whose place it takes."""
-    variable, edge = as_variable_ref(target), as_variable_ref(result).gradient_edge()
-    finish(variable, edge)
-    node = edge.function
-    assert node is not None
+    """``finish``, once ``result`` has been copied into the target: the target takes its Node."""
+    edge = as_variable_ref(result).gradient_edge()
+    finish(target, edge)
+    assert edge.function is not None
+    _free_sooner(edge.function, as_variable_ref(target))
+
+
+def _free_sooner(node: Node, target: Variable) -> None:
+    """Swap two kinds of saved tensor that would hold on to memory. Neither changes a gradient."""
     for name, saved in node.saved_variables().items():
-        if saved.is_output and saved.variable.dtype is variable.dtype:
-            # The Node saved `result`, as `exp` does. Save the target instead, so that the
-            # temporary `result` can be freed.
-            node.saved[name] = SavedVariable(variable, is_output=True)
-        elif saved.variable is variable:
-            # `y.mul_(y)` saved the target as an operand. Its backward pass will be refused, as the
-            # version has changed. But the Node and the target must not hold each other for ever.
-            saved.variable = variable.detach()
+        if saved.is_output and saved.variable.dtype is target.dtype:
+            # `exp` saves its result. The target has the same values now, so the result can go.
+            node.saved[name] = SavedVariable(target, is_output=True)
+        elif saved.variable is target:
+            # `y.mul_(y)` saves the target, which holds the Node. Break that cycle.
+            saved.variable = target.detach()

@@ -10,7 +10,6 @@ Upstream: ``c10/core/Backend.h``, with one table in place of its switch statemen
 from __future__ import annotations
 
 from enum import Enum
-from typing import NoReturn
 
 from minitorch.core.device import DeviceType
 from minitorch.core.layout import Layout
@@ -47,8 +46,15 @@ class Backend(Enum):
         return "UNKNOWN_BACKEND" if self is Backend.Undefined else self.name
 
     @classmethod
-    def _missing_(cls, value: object) -> NoReturn:
+    def _missing_(cls, value: object) -> Backend:
+        return check_backend(value)
+
+
+def check_backend(value: object) -> Backend:
+    """Refuse what is no Backend. The usual mistake is to pass a DeviceType."""
+    if not isinstance(value, Backend):
         raise TypeError(f"{value!r} is not a Backend. For a DeviceType use device_type_to_backend.")
+    return value
 
 
 _PARTS = {
@@ -72,14 +78,14 @@ def backend_of(device_type: DeviceType, layout: Layout) -> Backend:
 
 def backend_to_device_type(backend: Backend) -> DeviceType:
     """Where a Backend's tensors live: CPU for both CPU and SparseCPU."""
-    if Backend(backend) is Backend.Undefined:
+    if check_backend(backend) is Backend.Undefined:
         raise RuntimeError("Undefined backend is not a valid device type")
     return _PARTS[backend][0]
 
 
 def backend_to_layout(backend: Backend) -> Layout:
     """How a Backend's tensors are arranged in memory."""
-    return Layout.Strided if Backend(backend) is Backend.Undefined else _PARTS[backend][1]
+    return Layout.Strided if check_backend(backend) is Backend.Undefined else _PARTS[backend][1]
 
 
 def device_type_to_backend(device_type: DeviceType) -> Backend:

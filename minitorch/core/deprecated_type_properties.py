@@ -12,7 +12,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout
+from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout, check_backend
 from minitorch.core.device import DeviceType
 from minitorch.core.layout import Layout
 from minitorch.core.scalar_type import ScalarType, check_scalar_type
@@ -28,7 +28,7 @@ class DeprecatedTypeProperties:
     _scalar_type: ScalarType
 
     def __post_init__(self) -> None:
-        Backend(self._backend)
+        check_backend(self._backend)
         check_scalar_type(self._scalar_type)
 
     def backend(self) -> Backend:
@@ -102,4 +102,4 @@ def get_deprecated_type_properties(
     backend: Backend, scalar_type: ScalarType
 ) -> DeprecatedTypeProperties:
     """The registry's one object for this backend and scalar type."""
-    return _REGISTRY[Backend(backend), check_scalar_type(scalar_type)]
+    return _REGISTRY[check_backend(backend), check_scalar_type(scalar_type)]

@@ -41,6 +41,8 @@ def test_what_has_no_backend():
         backend_of(DeviceType.PrivateUse1, Layout.Sparse)
     with pytest.raises(TypeError, match="DeviceType"):
         torch.device_type_to_backend(Backend.CPU)
+    with pytest.raises(TypeError, match="not a Backend"):
+        torch.ones(1).type().to_backend(ScalarType.Char)  # which has the number of Backend.CUDA
     assert torch.backend_to_cuda(Backend.Undefined) is Backend.Undefined
     assert backend_to_layout(Backend.Undefined) is Layout.Strided
 

@@ -132,7 +132,8 @@ def conversion(
 ) -> Spec | None:
     """The Spec to convert one operand to, or None if it needs no conversion.
 
-    A tensor is converted to ``dtype``. A number or a CPU scalar is converted to ``number_as``.
+    A number becomes ``number_as``, and so does a CPU scalar of the wrong dtype. Any other tensor
+    becomes ``dtype``.
     """
     if not isinstance(operand, Spec):
         return cpu_spec(result.type, number_as, ())

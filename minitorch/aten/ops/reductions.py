@@ -25,7 +25,7 @@ Dims = int | Sequence[int] | None
 
 REDUCTION = ("input", "dims")
 SUM = Op("sum", REDUCTION)
-SUM_DIMS = Op("sum", REDUCTION, node_name="SumBackward1")  # the same, under PyTorch's other name
+SUM_DIMS = Op("sum", REDUCTION, node_name="SumBackward1")  # for a sum that is given `dim`
 
 
 @numpy_names  # which lets `axis` stand for `dim`
@@ -56,7 +56,7 @@ def _plan(op: Op, input: Spec, dim: Dims, keepdim: bool) -> tuple[Ints, Spec]:
     check_flag("keepdim", keepdim)
     dims = reduced_dims(input, dim)
     if op.name not in ("sum", "prod") and not count(input, dims):
-        error = RuntimeError if dim is None and not op.returns else IndexError  # as PyTorch's
+        error = RuntimeError if dim is None and op.name in ("amax", "amin") else IndexError
         raise error(f"{op.name}() needs at least one element to choose, but its input is empty")
     sizes = [
         1 if d in dims else size for d, size in enumerate(input.sizes) if keepdim or d not in dims

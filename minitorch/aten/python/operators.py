@@ -1,7 +1,8 @@
 """From ``x + y`` to ``x.add(y)``.
 
-The two differ only if ``y`` is neither a tensor nor a number. Then the method raises an error, but
-the operator returns NotImplemented, so that Python can ask ``y`` instead.
+The two differ only if ``y`` is neither a tensor nor a number, which the method refuses. The
+operator reads an array as a tensor. For anything else it returns NotImplemented, so that Python
+can ask ``y`` instead.
 
 Upstream: the generated ``python_variable_methods.cpp``.
 """
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def operator(method: Method) -> Method:
-    """The method as one of Python's operators. It also takes a NumPy array, as a tensor."""
+    """The method as one of Python's operators."""
 
     def call(self: Tensor, other: Any) -> Tensor:
         try:

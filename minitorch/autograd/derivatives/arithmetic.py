@@ -1,7 +1,8 @@
 """The derivatives of the four operations and of ``sum``. The files beside this one have the rest.
 
 ``@derivative("mul", "input")`` files a function in a table, as the gradient of ``mul``'s ``input``.
-Importing ``minitorch`` imports this package, and so fills that table.
+A function's parameters name what it needs from the forward call, as ``formula.py`` explains.
+Importing ``minitorch`` imports this package, and so fills the table.
 
 Each is the chain rule: the result's gradient, times the slope of the result in one argument. They
 are written in operators, so they can be recorded and differentiated in turn.

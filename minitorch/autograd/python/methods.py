@@ -62,7 +62,7 @@ def leave_base(variable: Variable) -> None:
 
 def take_data(self: Variable, other: TensorImpl) -> None:
     """The last step of ``set_data``, which ``unsqueeze_`` and ``out=`` take too."""
-    if not other.spec.is_like(self.spec) or other.is_sparse != self.is_sparse:
+    if not other.spec.agrees_with(self.spec) or other.is_sparse != self.is_sparse:
         self._meta().accumulator = None  # it expects gradients that are like the old data
     TensorImpl.take_data(self, other)
 

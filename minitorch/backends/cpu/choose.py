@@ -1,4 +1,4 @@
-"""Choosing the pointwise kernel for a call. A Type knows no dtype, so the dtype picks it here.
+"""Choosing the pointwise kernel for a call. CPUType serves all dtypes, so they part ways here.
 
 A kernel is called as NumPy's own functions are: with its operands' arrays, and perhaps an array to
 write to. ``KERNELS`` has one for each Op's name, and most are NumPy's: ``"add"`` is ``numpy.add``.
@@ -25,8 +25,8 @@ def kernel_for(op: Op, result: Spec) -> Kernel:
     # A few operators differ for integers. `x // 0` must raise, since an integer cannot be infinite.
     if not result.dtype.is_inexact and op.name in INTEGRAL_KERNELS:
         return INTEGRAL_KERNELS[op.name]
-    plain = KERNELS[op.name]
-    kernel = tuned.POINTWISE.get(plain, plain)  # some have a quicker twin
+    kernel = KERNELS[op.name]
+    kernel = tuned.POINTWISE.get(kernel, kernel)  # some have a quicker twin
     if accumulation_dtype(result.dtype) is not result.dtype:
         kernel = wrappers.in_float32(kernel)  # calculate a 16-bit result in 32 bits
     if result.geometry.numel >= wrappers.WORTH_THREADS:

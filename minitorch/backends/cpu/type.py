@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 
 
 class CPUType(Type):
-    """A subclass can serve another Backend whose memory is the host's."""
+    """The Type of the CPU. A subclass can serve any other device that uses the host's memory."""
 
     def __init__(self, backend: Backend = Backend.CPU) -> None:
         super().__init__(backend)
@@ -86,7 +86,7 @@ class CPUType(Type):
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        if value is False:  # NumPy's `zeros` is quicker than filling
+        if value is False:  # the factory `zeros` passes this, and NumPy's beats filling
             return make_tensor(spec, allocate(spec, np.zeros))
         out = allocate(spec)
         quiet().run(out.fill, value)
