@@ -23,7 +23,7 @@ class ActiveLayers(threading.local):
     """The layers that are in use. Each thread has its own."""
 
     def __init__(self) -> None:
-        #: The two arguments of each ``with use_layer(...)`` that is open, oldest first.
+        #: What ``use_layer``, below, was given for each block that is open, oldest first.
         self.blocks: dict[object, tuple[Callable[[Type], Type], bool]] = {}
         #: The answers that ``top`` has given since ``blocks`` last changed.
         self.tops: dict[Type, Type] = {}
@@ -58,7 +58,8 @@ def use_layer(make: Callable[[Type], Type], *, below_autograd: bool = False) -> 
         raise TypeError(
             f"use_layer takes a Layer's class, or a function that makes one, not {make}"
         )
-    blocks, tops, block = active_layers.blocks, active_layers.tops, object()
+    blocks, tops = active_layers.blocks, active_layers.tops
+    block = object()  # a key of its own, since two blocks may use one layer
     blocks[block] = make, below_autograd
     tops.clear()
     try:

@@ -1,4 +1,4 @@
-"""Spec: all that is known of a tensor but its values and where they start.
+"""Spec: what an operator needs to know of a tensor, apart from its values.
 
 An operator's checks, broadcasting and promotion depend on nothing but its operands' Specs. So each
 operator has a *plan*: a pure function from those Specs to its result's Spec, which can be cached.
@@ -44,7 +44,7 @@ class Spec:
         self.is_sparse = type.layout() is Layout.Sparse
 
     def dispatch_type(self) -> Type:
-        """The Type to call. It is ``type``, unless a user has put another in front, to watch it."""
+        """The Type to call. It is ``self.type``, unless a user has added a layer in front."""
         return active_layers.top(self.type) if active_layers.blocks else self.type
 
     @cached
@@ -81,7 +81,7 @@ class Spec:
         return f"{self.dtype.name}{list(self.sizes)} on {self.device}"
 
 
-@cached
+@cached  # which is quicker to ask than `interned`
 @interned
 def make_spec(type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -> Spec:
     """The one Spec that has these four."""

@@ -118,7 +118,7 @@ def _sizes_of(data: Any) -> Ints:
         size = len(data)
         sizes += (size,)
         count *= size or 1  # a billion empty lists are too many as well
-        data = data[0] if size else 0
+        data = data[0] if size else 0  # any number, to end the descent
     if count > MAX_ELEMENTS:
         raise OutOfMemoryError(
             f"lists of sizes {list(sizes)} unfold to more than the {MAX_ELEMENTS} elements that "

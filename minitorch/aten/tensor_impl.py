@@ -181,7 +181,7 @@ class TensorImpl:
         return self._storage is not None and self._storage.pinned
 
     def shallow_copy(self, type: Type | None = None) -> Tensor:
-        """Another tensor of the very same memory, perhaps of another Type. It has no history."""
+        """Another tensor of the very same memory, perhaps of another Type. Autograd is not told."""
         return self.spec.type.alias(self, self.spec if type is None else self.spec.with_type(type))
 
     def take_data(self, other: TensorImpl) -> None:

@@ -73,7 +73,7 @@ class Type:
         return get_type(backend)
 
     def with_layer_below(self, make: Callable[[Type], Type]) -> Type:
-        """``make`` wraps a Type in another. Apply it to the Type that has the kernels: this one."""
+        """For ``use_layer``: put the layer that ``make`` gives just in front of the kernels."""
         return make(self)
 
     def resolve_device(self, device: Device) -> Device:
@@ -147,9 +147,9 @@ class Type:
         """Contiguous float32 or float64 in [0, 1) or standard normal; or int64 in [0, high)."""
         raise self._missing("random")
 
-    # Arithmetic. The operands broadcast, and share a dtype and a device, with one exception. A
-    # number arrives as a 0-dim CPU tensor, whatever the other operand's device. If that operand has
-    # 16-bit floats, the number may be float32.
+    # Arithmetic. The operands broadcast, and share a dtype and a device. But an operand may also be
+    # a number, in the form of a 0-dim CPU tensor. That can meet any device, and beside 16-bit
+    # floats it may be float32.
 
     def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         raise self._missing(op.name)

@@ -34,7 +34,7 @@ class AccumulateGrad(Node):
 
     def apply(self, grads: Gradients, unwanted: Container[int]) -> Gradients:
         (grad,) = grads
-        if grad is not None and self.meta.wants_grad:  # it may have changed since the forward pass
+        if grad is not None and self.meta.wants_grad:  # the user may have frozen the leaf since
             accumulate(self.variable, grad)
         return []
 
@@ -44,13 +44,13 @@ def accumulate(variable: Variable, grad: Tensor) -> None:
     with _lock:
         total = variable.grad
         if total is None:
-            # Copy it, since it may be another leaf's gradient too. The copy has the leaf's strides.
-            spec = (
-                variable if grad.spec.is_sparse == variable.spec.is_sparse else grad
-            ).spec.like()
+            # Copy it, since it may be another leaf's gradient too. Lay the copy out as the leaf is,
+            # unless only one of the two is sparse.
+            pattern = variable if grad.spec.is_sparse == variable.spec.is_sparse else grad
+            spec = pattern.spec.like()
             variable.grad = spec.dispatch_type().copy(CLONE, grad, spec)
         elif grad_mode.enabled or (total.is_sparse and not grad.is_sparse):
-            # Not in place: this sum is being recorded, or is dense where the old one was sparse.
+            # Not in place: `create_graph` is recording this sum, or a sparse total cannot hold it.
             variable.grad = grad + total
         else:
             total.add_(grad)

@@ -41,5 +41,5 @@ class AutogradMeta:
     grad: Tensor | None = None
     #: The count of writes to its memory. Until it is written to or shared, None stands for 0.
     version_counter: VariableVersion | None = None
-    #: For a view, the Variable whose memory it shares, and a little more.
+    #: What only a view needs, above all which Variable it is a view of.
     view: ViewMeta | None = None

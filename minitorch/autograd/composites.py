@@ -5,20 +5,22 @@ Upstream: the generated ``CatBackward0``, ``SplitBackward0`` and ``UnbindBackwar
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import TYPE_CHECKING
 
 from minitorch.aten.op import Op
 from minitorch.aten.ops.factories import zeros_for
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.formula import OperatorBackward, node_class
+from minitorch.autograd.formula import DERIVATIVES, OperatorBackward, node_class, record
 from minitorch.autograd.node import Edge, Gradients, Node
-from minitorch.autograd.variable import Variable, as_variable_ref
+from minitorch.autograd.variable import Variable, any_requires_grad, as_variable_ref
 from minitorch.autograd.view_meta import Restriction
+from minitorch.core.grad_mode import AutoGradMode, grad_mode
 
 if TYPE_CHECKING:
-    from minitorch.aten.type import Arguments
+    from minitorch.aten.type import Arguments, Results
+    from minitorch.autograd.variable_type import VariableType
 
 
 class CatBackward0(Node):
@@ -47,7 +49,25 @@ class MultiOutputBackward(OperatorBackward):
         ]
 
 
-def record_views(op: Op, views: Sequence[Tensor], arguments: Arguments, recording: bool) -> None:
+def composite(
+    self: VariableType, op: Op, function: Callable[..., Results], arguments: Arguments
+) -> Results:
+    """If the table has its derivative, record one Node for it all, and none for its steps."""
+    if op.name not in DERIVATIVES:
+        return self.inner.composite(op, function, arguments)
+    recording = grad_mode.enabled and any_requires_grad(arguments)
+    with AutoGradMode(False):
+        result = self.inner.composite(op, function, arguments)
+    if isinstance(result, tuple):
+        _record_views(op, result, arguments, recording)
+        return result
+    result = _as_new_variable(result, arguments)
+    if recording:
+        record(op, result, arguments)
+    return result
+
+
+def _record_views(op: Op, views: Sequence[Tensor], arguments: Arguments, recording: bool) -> None:
     """Declare that a composite made several views. If ``recording``, they share one Node."""
     node = None
     if recording and views:
@@ -62,11 +82,17 @@ def record_views(op: Op, views: Sequence[Tensor], arguments: Arguments, recordin
             view.set_gradient_edge(Edge(node, output_nr))
 
 
-def as_new_variable(result: Tensor, arguments: Arguments) -> Variable:
+def _as_new_variable(result: Tensor, arguments: Arguments) -> Variable:
     """What a composite's function returned, as a new Variable that may be given a history."""
     variable = as_variable_ref(result)
-    # The function may have ended in a `view`, or returned a weight or one of its own arguments.
+    # The function may have returned one of its own arguments, or a weight, or ended in a `view`.
     # Each of those has, or shares, a history of its own, which must stay as it is.
-    if variable.is_view() or variable.requires_grad or id(variable) in map(id, arguments):
+    if id(variable) in map(id, arguments):
         return variable.detach()
-    return variable.mark_as_new()
+    if variable.autograd_meta is None:
+        return variable
+    return (
+        variable.detach()
+        if variable.is_view() or variable.requires_grad
+        else variable.mark_as_new()
+    )

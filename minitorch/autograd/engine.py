@@ -1,8 +1,8 @@
 """The engine: run each Node once, after every Node that sends it a gradient.
 
-An operand exists before its result, so a Node is always younger than those that it sends to. If
-the youngest waiting Node always goes next, each has its whole gradient when its turn comes. It is
-a loop and no recursion, so no graph is too deep.
+A Node is made after those that its Edges lead to, so it is younger than any that it sends to.
+If the youngest waiting Node always goes next, each has its whole gradient when its turn comes. The
+engine is a loop, and does not recurse, so no graph is too deep.
 
 Upstream: ``torch/csrc/autograd/engine.cpp``, which has a thread for each device, and so must also
 count each Node's senders.

@@ -39,9 +39,10 @@ DERIVATIVES: dict[str, dict[str, Formula]] = {}
 
 
 def derivative(operators: str, input: str = "input") -> Callable[[F], F]:
-    """Make the decorated function the formula for the argument whose name is ``input``.
+    """Make the decorated function the formula for one argument of an operator.
 
-    ``operators`` is an operator's name, or several with spaces between them.
+    The first string names the operator, or several with spaces between them. The second names the
+    argument, such as ``"other"``.
     """
 
     def register(formula: F) -> F:
@@ -90,7 +91,7 @@ class OperatorBackward(Node):
             edges.append(edge)
             if edge.function is not None:  # keep nothing for a gradient that nobody wants
                 needs += self.rules[position].needs
-        # This sets `sequence_nr`, so it comes after `gradient_edge`, which may make older Nodes.
+        # This comes second, as `gradient_edge` may make a Node, and ours must be the younger.
         Node.__init__(self, edges, (result.spec,))
         for name in needs:
             if name == "result":
@@ -143,3 +144,11 @@ class OperatorBackward(Node):
 def node_class(op: Op, base: type[OperatorBackward] = OperatorBackward) -> type[OperatorBackward]:
     """A subclass of ``base`` that adds a name, so ``type(y.grad_fn)`` says ``MulBackward0``."""
     return type(op.node_name or op.name.title().replace("_", "") + "Backward0", (base,), {})
+
+
+def record(op: Op, result: Tensor, arguments: Arguments) -> None:
+    """Give an operator's result its Node, unless it is of a dtype that has no gradient."""
+    if result.spec.dtype.is_inexact:
+        assert isinstance(result, Variable)
+        node = node_class(op)(op, arguments, result)
+        result.set_gradient_edge(Edge(node, 0))

@@ -6,6 +6,7 @@ Upstream: ``GraphTask::init_to_execute`` in ``torch/csrc/autograd/engine.cpp``.
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
+from operator import attrgetter
 
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.accumulate_grad import accumulate
@@ -24,7 +25,8 @@ class PartialGraphTask(GraphTask):
     ) -> None:
         #: The gradient of each input, or None until it arrives.
         self.captured: dict[Edge, Tensor | None] = dict.fromkeys(inputs)
-        self.wanted = _leading_to(_nodes(inputs), _nodes(edge for edge, _ in seeds))
+        self.ends = set(_nodes(inputs))
+        self.wanted = _leading_to(self.ends, _nodes([edge for edge, _ in seeds]))
         super().__init__(seeds, retain_graph, create_graph)
 
     def send(self, edge: Edge, grad: Tensor) -> None:
@@ -32,9 +34,8 @@ class PartialGraphTask(GraphTask):
             super().send(edge, grad)
 
     def call(self, node: Node, grads: Gradients, unwanted: Container[int] = ()) -> Gradients:
-        for input_nr, grad in enumerate(grads):
-            if (edge := Edge(node, input_nr)) in self.captured:
-                self.captured[edge] = grad
+        if node in self.ends:
+            self.captured |= {Edge(node, input_nr): grad for input_nr, grad in enumerate(grads)}
         unwanted = [i for i, edge in enumerate(node.next_edges) if edge.function not in self.wanted]
         return super().call(node, grads, unwanted) if len(unwanted) < len(node.next_edges) else []
 
@@ -57,7 +58,7 @@ def _nodes(edges: Iterable[Edge]) -> list[Node]:
     return [node for node, _ in edges if node is not None]
 
 
-def _leading_to(inputs: list[Node], roots: list[Node]) -> set[Node]:
+def _leading_to(inputs: set[Node], roots: list[Node]) -> set[Node]:
     """The Nodes on a path from a root to an input. No other needs to run."""
     wanted, reached, pending = set(inputs), set(roots), list(roots)
     oldest = min(node.sequence_nr for node in inputs)  # nothing older can lead to an input
@@ -66,7 +67,8 @@ def _leading_to(inputs: list[Node], roots: list[Node]) -> set[Node]:
             if node is not None and node not in reached and node.sequence_nr > oldest:
                 reached.add(node)
                 pending.append(node)
-    for node in sorted(reached, key=lambda node: node.sequence_nr):
-        if not wanted.isdisjoint(_nodes(node.next_edges)):
-            wanted.add(node)
+    for node in sorted(reached, key=attrgetter("sequence_nr")):
+        for target, _ in node.next_edges:
+            if target in wanted:
+                wanted.add(node)
     return wanted

@@ -14,40 +14,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 from minitorch.aten.layer import Layer
 from minitorch.aten.op import Op
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.aten.type import Type
-from minitorch.autograd import writes
-from minitorch.autograd.composites import CatBackward0, as_new_variable, record_views
-from minitorch.autograd.formula import DERIVATIVES, node_class
+from minitorch.autograd import composites, writes
+from minitorch.autograd.formula import record
 from minitorch.autograd.node import Edge
 from minitorch.autograd.variable import Variable, any_requires_grad, as_variable_ref
 from minitorch.core.backend import Backend
 from minitorch.core.geometry import Ints
-from minitorch.core.grad_mode import AutoGradMode, grad_mode
-
-if TYPE_CHECKING:
-    from minitorch.aten.type import Arguments, Results
+from minitorch.core.grad_mode import grad_mode
 
 # A primitive that serves only one operator is given no Op, so these name it for the table.
 WHERE = Op("where", ("input", "other", "condition"))
 CUMSUM = Op("cumsum", ("input", "dim"))
-COPY_ = Op("copy_", ("input", "source"), node_name="CopyBackwards")
-SCATTER_ = Op(
-    "scatter_", ("input", "values", "dim", "indices", "accumulate"), node_name="IndexPutBackward0"
-)
-
-
-def record(op: Op, result: Tensor, arguments: Arguments) -> None:
-    """Give the result a Node, unless it is of a dtype that has no gradient."""
-    if result.spec.dtype.is_inexact:
-        assert isinstance(result, Variable)
-        node = node_class(op)(op, arguments, result)
-        result.set_gradient_edge(Edge(node, 0))
 
 
 class VariableType(Layer):
@@ -121,7 +104,8 @@ class VariableType(Layer):
     def cat(self, tensors: Sequence[Tensor], dim: int, spec: Spec) -> Tensor:
         result = self.inner.cat(tensors, dim, spec)
         if grad_mode.enabled and any_requires_grad(tensors):
-            as_variable_ref(result).set_gradient_edge(Edge(CatBackward0(tensors, dim, spec), 0))
+            node = composites.CatBackward0(tensors, dim, spec)  # it has an Edge for each tensor
+            as_variable_ref(result).set_gradient_edge(Edge(node, 0))
         return result
 
     def as_strided(self, op: Op, input: Tensor, spec: Spec, offset: int, how: object) -> Tensor:
@@ -133,68 +117,14 @@ class VariableType(Layer):
             record(op, result, (input, how))
         return result
 
-    def composite(self, op: Op, function: Callable[..., Results], arguments: Arguments) -> Results:
-        """Softmax, say, runs five operators. They go unrecorded, and one Node stands for all."""
-        if op.name not in DERIVATIVES:  # the whole has no formula, so record each step
-            return self.inner.composite(op, function, arguments)
-        recording = grad_mode.enabled and any_requires_grad(arguments)
-        with AutoGradMode(False):
-            result = self.inner.composite(op, function, arguments)
-        if isinstance(result, tuple):  # the pieces of a `split`, which share one Node
-            record_views(op, result, arguments, recording)
-            return result
-        result = as_new_variable(result, arguments)  # detached, if the function returned an old one
-        if recording:
-            record(op, result, arguments)
-        return result
+    # An operator that is made of others, such as softmax, gets one Node for all its steps.
 
-    # Primitives that write elements. Leave these four until you reach `writes.py`.
+    composite = composites.composite
 
-    def copy_(self, target: Tensor, source: Tensor) -> None:
-        edge = writes.edge_for(COPY_, (target, source))
-        self.inner.copy_(target, source)
-        writes.finish(target, edge)
+    # The primitives that write are in `writes.py`, later on the reading path.
 
-    def scatter_(
-        self, target: Tensor, dim: int, indices: list[Tensor], values: Tensor, accumulate: bool
-    ) -> None:
-        edge = writes.edge_for(SCATTER_, (target, values, dim, indices, accumulate))
-        self.inner.scatter_(target, dim, indices, values, accumulate)
-        writes.finish(target, edge)
-
-    def update_(
-        self, target: Tensor, function: Callable[[Tensor], Tensor], operands: Sequence[object]
-    ) -> None:
-        recording = grad_mode.enabled and any_requires_grad([target, *operands])
-        result = function(writes.old_values(target) if recording else target)
-        if recording and result.requires_grad and target.dtype.is_inexact:
-            self.inner.copy_(target, result)
-            writes.finish_update(target, result)
-        else:  # the function has no history to hand over, so this is only a copy
-            self.copy_(target, result)
-
-    def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
-        """If it is to be recorded, it is an ``update_`` like any other."""
-        if grad_mode.enabled and (target.requires_grad or other.requires_grad):
-            spec = target.spec.like()
-            self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
-        else:
-            self.inner.binary_(op, target, other)
-            assert isinstance(target, Variable)
-            target.bump_version()
-
-    # A write that changes no element
-
-    def restride_(self, target: Tensor, view: Callable[[Tensor], Tensor]) -> None:
-        """``x.unsqueeze_(0)`` makes ``x.unsqueeze(0)``, and gives ``x`` its shape and history."""
-        variable = as_variable_ref(target)
-        if grad_mode.enabled and variable.requires_grad:
-            variable.check_may_rebase()
-        result = as_variable_ref(view(variable))
-        variable.take_data(result)
-        variable.bump_version()
-        if result.grad_fn is not None:
-            variable.set_gradient_edge(result.gradient_edge())
+    copy_, scatter_, update_ = writes.copy_, writes.scatter_, writes.update_
+    binary_, restride_ = writes.binary_, writes.restride_
 
 
 @cache

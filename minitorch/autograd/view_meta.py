@@ -1,11 +1,18 @@
 """ViewMeta: keeping the histories of a view and its base in step, when either is written to.
 
-A view shares memory with its base, so a write to one changes both. There are two directions:
+A view shares memory with its base, so a write to one changes both. Two rules cover this:
 
-- After a write to the view, the base's history is a CopySlices Node, which joins the base's old
-  history to the write's.
-- After a write to the base, the view's history is made again, by taking the same view afresh. A
-  base does not know its views, so each view notices for itself, the next time that it is used.
+1. A write to the view rebases the *base*, onto a CopySlices Node that joins the base's old history
+   to the write's.
+2. When its base has a new history, a view makes its own again, by taking the same view afresh. A
+   base does not know its views, so each view notices for itself, the next time that it is used.
+
+The first rule sets off the second, for the written view as for any other. With ``v = b[1:]``:
+
+    before:              v -> SliceBackward0 -> Old            b -> Old
+    after v.mul_(w):     b -> CopySlices -> Old
+                                         -> MulBackward0 -> SliceBackward0 -> Old
+    when v is next used: v -> AsStridedBackward0 -> CopySlices
 
 Upstream: ``DifferentiableViewMeta`` and ``CreationMeta`` in ``torch/csrc/autograd/variable.h``.
 """
@@ -25,9 +32,9 @@ if TYPE_CHECKING:
 
 
 class Restriction(Enum):
-    """The four kinds of view for which neither direction works.
+    """The four kinds of view for which neither rule works.
 
-    Both directions assume that a view's gradient belongs in the matching part of its base's
+    Both rules assume that a view's gradient belongs in the matching part of its base's
     gradient. For these views that is not so. A recorded write to one is therefore refused, and so
     is its use after a recorded write to its base.
     """
@@ -39,14 +46,14 @@ class Restriction(Enum):
     #: ``v = MyFunction.apply(x)``. Its gradient must go through the user's own ``backward``.
     IN_CUSTOM_FUNCTION = auto()
     #: ``v = x[0].requires_grad_()``, or a view of that. Its gradient must stop in ``v.grad``.
-    OF_A_LEAF = auto()
+    MADE_A_LEAF = auto()
 
 
 _DESCRIPTIONS = {
     Restriction.NO_GRAD_MODE: "a view that was created in no_grad mode",
     Restriction.MULTI_OUTPUT_NODE: "a view that is one of several that a function returned",
     Restriction.IN_CUSTOM_FUNCTION: "a view that was created inside a custom Function",
-    Restriction.OF_A_LEAF: "a view that was made a leaf that requires grad, or a view of one",
+    Restriction.MADE_A_LEAF: "a view that was made a leaf that requires grad, or a view of one",
 }
 
 
@@ -54,7 +61,7 @@ class ViewMeta:
     """What a view knows beyond what any Variable does."""
 
     def __init__(self, base: Variable, restriction: Restriction | None) -> None:
-        #: The Variable that the memory came from. For a view of a view, it is the first one's base.
+        #: The Variable that the memory came from. For ``x[0][1]`` it is ``x``, and not ``x[0]``.
         self.base = base
         #: The base's ``grad_fn`` at the time when this view's history was made.
         self.base_grad_fn = base.grad_fn_unsafe()
@@ -94,10 +101,10 @@ def _restriction_of(view: Variable) -> Restriction | None:
     """A view's restriction, which every view of it inherits."""
     meta = view._meta()
     assert meta.view is not None
-    return meta.view.restriction or (Restriction.OF_A_LEAF if meta.wants_grad else None)
+    return meta.view.restriction or (Restriction.MADE_A_LEAF if meta.wants_grad else None)
 
 
-# After a write to the view
+# The first rule
 
 
 def check_may_write(view_meta: ViewMeta) -> None:
@@ -114,7 +121,7 @@ def rebase_base(view: Variable, written: Edge) -> None:
     base.set_gradient_edge(Edge(node, 0))
 
 
-# After a write to the base
+# The second rule
 
 
 def follow_base(self: Variable, view_meta: ViewMeta) -> None:

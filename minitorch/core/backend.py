@@ -2,7 +2,7 @@
 
 A Backend is a DeviceType and a Layout together. It is not a place: it has no index, and a
 dense and a sparse Backend share one device. Before #10478, C++'s constant ``kCPU`` was a Backend,
-and named the place as well. Now it is a DeviceType.
+so code used it for both ideas. Since then ``kCPU`` has been a DeviceType.
 
 Upstream: ``c10/core/Backend.h``, with one table in place of its switch statements.
 """

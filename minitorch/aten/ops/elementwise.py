@@ -43,7 +43,7 @@ BINARY = ("input", "other")
 
 
 def unary(op: Op, input: Tensor) -> Tensor:
-    """Apply a pointwise primitive to one tensor."""
+    """Apply an Op such as ``sin`` to one tensor."""
     spec, (input_as,) = plan(op, input.spec)
     if input_as:
         input = convert(input, input_as)
@@ -51,7 +51,7 @@ def unary(op: Op, input: Tensor) -> Tensor:
 
 
 def binary(op: Op, input: Any, other: Any) -> Tensor:
-    """Apply a pointwise primitive to what the user gave: two tensors, or a tensor and a number."""
+    """Apply an Op such as ``add`` to what the user gave: two tensors, or a tensor and a number."""
     spec, (input_as, other_as) = plan(
         op,
         input.spec if isinstance(input, TensorImpl) else type(input),

@@ -52,7 +52,7 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
     """``input ** exponent``."""
     if isinstance(exponent, TensorImpl) or not isinstance(input, TensorImpl):
         return binary(POW, input, exponent)
-    dtype = result_type(input, exponent)
+    dtype = common_dtype(input.spec, type(exponent))
     if not dtype.is_inexact:
         check_fits(exponent, dtype)
         if exponent.real < 0:

@@ -44,7 +44,7 @@ def summable(input: Tensor, dtype: DtypeLike | None) -> Tensor:
 
 
 def reduce(op: Op, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
-    """Apply a reducing primitive."""
+    """Apply an Op such as ``sum`` along some dimensions."""
     dims, spec = _plan(op, input.spec, hashable_dims(dim), keepdim)
     return spec.dispatch_type().reduce(op, input, dims, spec)
 

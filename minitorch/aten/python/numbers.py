@@ -6,6 +6,7 @@ Upstream: ``ATen/ScalarOps.h`` and ``torch/csrc/utils/python_scalars.h``.
 from __future__ import annotations
 
 import struct
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -85,15 +86,21 @@ def store(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> None:
 
     This is the tuned way, which hands over to the plain one if any element needs care.
     """
-    code = memory.dtype.char
+    pack_into = _packer(len(elements), memory.dtype)
     try:
-        if code in "Bbhilqfd":  # `struct` unboxes numbers several times as fast as NumPy does
-            return struct.pack_into(f"{len(elements)}{code}", memory.data, 0, *elements)
+        if pack_into is not None:
+            return pack_into(memory, 0, *elements)
         if dtype.category and set(map(type, elements)) <= {bool, int, float, np.bool_}:
             return quiet().run(memory.ravel().__setitem__, ..., np.array(elements, np.float64))
     except (struct.error, TypeError, ValueError, OverflowError):
         pass
     return store_one_by_one(elements, memory, dtype)
+
+
+@cached
+def _packer(count: int, dtype: np.dtype[Any]) -> Callable[..., None] | None:
+    """``struct`` unboxes Python's numbers several times as fast as NumPy does."""
+    return struct.Struct(f"{count}{dtype.char}").pack_into if dtype.char in "Bbhilqfd" else None
 
 
 def store_one_by_one(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> None:

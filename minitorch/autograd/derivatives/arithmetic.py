@@ -7,7 +7,7 @@ Importing ``minitorch`` imports this package, and so fills the table.
 Each is the chain rule: the result's gradient, times the slope of the result in one argument. They
 are written in operators, so they can be recorded and differentiated in turn.
 
-``conj`` leaves a real tensor as it is. For complex numbers, descent needs the conjugate slope.
+``conj`` leaves a real tensor as it is. It is there only for complex numbers.
 """
 
 from __future__ import annotations

@@ -86,7 +86,7 @@ class CPUType(Type):
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        if value is False:  # the factory `zeros` passes this, and NumPy's beats filling
+        if value is False:  # what `minitorch.zeros` passes. `np.zeros` is quicker than a fill.
             return make_tensor(spec, allocate(spec, np.zeros))
         out = allocate(spec)
         quiet().run(out.fill, value)
