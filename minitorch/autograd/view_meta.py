@@ -128,18 +128,20 @@ def follow_base(self: Variable, view_meta: ViewMeta) -> None:
     """If the base has been given a new history since this view's was made, make this one again."""
     base = view_meta.base
     grad_fn = base.grad_fn_unsafe()
-    if grad_fn is view_meta.base_grad_fn or grad_fn is None:
+    if grad_fn is view_meta.base_grad_fn:
         return
     if restriction := _restriction_of(self):
         raise RuntimeError(
             f"this is {_DESCRIPTIONS[restriction]}, and its base has since been modified inplace, "
             "so its history is lost. Make the view again after the write, or clone() it before."
         )
+    view_meta.base_grad_fn = grad_fn
+    if grad_fn is None:  # the base was detached, and the view keeps the history that it has
+        return
     from minitorch.autograd.variable import as_variable_ref  # here, as that imports this module
 
     with AutoGradMode(True):  # take the same view afresh, which records the history that it needs
         fresh = Window.between(base, self).replay(base)
-    view_meta.base_grad_fn = grad_fn
     self.set_gradient_edge(as_variable_ref(fresh).gradient_edge())
 
 
