@@ -1,4 +1,4 @@
-"""Op: the identity of an operator, which travels down to the kernel with each call.
+"""Op: the identity of an operator. It travels down with a call, to say which arithmetic is meant.
 
 On the way, two tables are searched for its name: autograd's for the derivative, and the backend's
 for the kernel.

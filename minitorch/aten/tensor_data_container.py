@@ -33,8 +33,8 @@ if TYPE_CHECKING:
 MAX_ELEMENTS = 2**28
 
 
-#: The three things that data can be: one number; a list of data, all of the same sizes; or a tensor
-#: or an array, which knows its own sizes and dtype.
+#: The three things that data can be: one number; a list of data, all of the same sizes, which is
+#: C++'s *initializer list*; or a tensor or an array, which knows its own sizes and dtype.
 Kind = Literal["scalar", "init_list", "tensor"]
 
 
@@ -60,12 +60,11 @@ class TensorDataContainer:
         return [TensorDataContainer(item) for item in self.data]
 
     def python_dtype(self) -> TypeMeta:
-        """Python's rule: promote the elements' dtypes. With no element, it is the default."""
+        """The rule of PyTorch's Python API: promote the elements' dtypes, if there are any."""
         if self.kind == "tensor":
             own = self.data.dtype
             return own if isinstance(own, TypeMeta) else numpy_to_type_meta(own)
-        # Each number has the dtype of `number_dtype`, so 1 is an int64. Anything else is refused,
-        # and the sizes let the error say where it is.
+        # An int counts as int64, and a float as the default dtype. What is no number is refused.
         dtypes = dtypes_among(self.elements, self.sizes)
         return reduce(promote_types, dtypes) if dtypes else get_default_dtype()
 
@@ -80,7 +79,7 @@ class TensorDataContainer:
         return filled if device is None else filled.to(device)
 
     def to_array(self, dtype: TypeMeta) -> np.ndarray:
-        """New memory, filled with the elements. One that does not fit an integer is refused."""
+        """New memory, filled with the elements. One that overflows an integer dtype is refused."""
         memory = np.empty(self.sizes, dtype.numpy)
         elements = self.data.flatten().tolist() if self.kind == "tensor" else self.elements
         store(elements, memory, dtype)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 #: None stands for a gradient that is all zeros, or that nobody needs.
 Gradients = Sequence[Tensor | None]
-#: A function that is shown a Node's gradients before the Node runs, and may replace them.
+#: A function that is given a Node's list of gradients before the Node runs, and may change it.
 Hook = Callable[[list[Tensor | None]], None]
 
 _sequence = count()
@@ -52,7 +52,7 @@ class Node:
     takes_sparse = False
     #: Called with the gradients before ``apply``.
     hooks: list[Hook] | None = None
-    #: The user's lines that made the forward call, if anomaly detection was on.
+    #: The user's lines that made the forward call, kept for errors under ``detect_anomaly``.
     origin: str | None = None
 
     def __init__(self, next_edges: Sequence[Edge], specs: Sequence[Spec]) -> None:

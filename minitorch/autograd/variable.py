@@ -3,6 +3,8 @@
 Its autograd state is hidden behind methods, and it is made by factories. That was #5127, and it is
 what let upstream move those fields again and again, until Variable merged into Tensor.
 
+The method that matters most is ``gradient_edge``. The whole graph is built from what it gives.
+
 A *view*, such as ``x[0]``, shares the memory of its *base*, so a write to either one changes the
 history of both. Wherever ``meta.view`` is tested below, assume for now that it is None.
 
@@ -158,7 +160,7 @@ class Variable(Tensor):
         create_graph: bool = False,
         inputs: Tensors | None = None,
     ) -> None:
-        """Add this tensor's gradient to the ``grad`` of each leaf that it was computed from."""
+        """Add to each leaf's ``grad`` the derivative of this tensor with respect to that leaf."""
         run_backward([seed_of(self, gradient)], retain_graph, create_graph, inputs)
 
     def register_hook(self, hook: Callable[[Tensor], Tensor | None]) -> hooks.RemovableHandle:
@@ -220,7 +222,7 @@ class Variable(Tensor):
     def check_may_rebase(self) -> None:
         """Raises if it cannot be given a new history.
 
-        A leaf's gradient is for the value that the user gave it, so a leaf cannot become a result.
+        A leaf that requires grad cannot: its gradient is for the value that the user gave it.
         """
         meta = self._meta()
         if meta.view is not None:
@@ -235,12 +237,12 @@ class Variable(Tensor):
         else:
             self.set_gradient_edge(edge)
 
-    # The other methods are written elsewhere. These are in the last file of the reading path.
+    # The methods for views are written in `view_meta.py`, the last file of the reading path.
 
     is_view, base, become_view_of = view_meta.is_view, view_meta.base, view_meta.become_view_of
     _follow_base = view_meta.follow_base
 
-    # These swap a Variable's data or drop its history, or serve printing and copying.
+    # The lesser methods swap a Variable's data, drop its history, or print or copy it.
 
     data, _base = property(methods.data, methods.set_data), property(methods.base_or_none)
     tensor_data, set_data, take_data = methods.tensor_data, methods.set_data, methods.take_data

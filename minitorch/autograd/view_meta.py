@@ -34,9 +34,9 @@ if TYPE_CHECKING:
 class Restriction(Enum):
     """The four kinds of view for which neither rule works.
 
-    Both rules assume that a view's gradient belongs in the matching part of its base's
-    gradient. For these views that is not so. A recorded write to one is therefore refused, and so
-    is its use after a recorded write to its base.
+    Both rules replace a view's history with one that leads straight into its base's. Each of these
+    views has a history that must not be replaced. A recorded write to one is therefore refused, and
+    so is its use after a recorded write to its base.
     """
 
     #: ``with no_grad(): v = x[0]``. The user asked that no gradient pass from ``v`` to ``x``.

@@ -9,6 +9,14 @@ then ``y = y * w``. It gets a Node, whose Edge leads to the history that ``y`` h
     before:  y -> Old              after:  y -> MulBackward0 -> Old
                                                              -> AccumulateGrad of w
 
+There are three cases, by where that Node comes from:
+
+1. Arithmetic, such as ``mul_`` and ``sin_``. Its derivative may need the values that the write
+   destroys. So it runs the ordinary operator on a copy, and takes that operator's Node.
+2. Assignment, which is ``copy_`` and ``scatter_``. Its derivative needs no old values, so it makes
+   a Node of its own, with no copy.
+3. A change of shape, such as ``unsqueeze_``. It makes the ordinary view, and takes that one's Node.
+
 Upstream: ``check_inplace`` and ``rebase_history`` in ``torch/csrc/autograd/VariableTypeUtils.h``.
 """
 
@@ -34,11 +42,71 @@ SCATTER_ = Op(
     "scatter_", ("input", "values", "dim", "indices", "accumulate"), node_name="IndexPutBackward0"
 )
 
-# The derivatives of these two need none of the target's values, so they have Nodes of their own.
+
+# 1. Arithmetic
+
+
+def update_(
+    self: VariableType,
+    target: Tensor,
+    function: Callable[[Tensor], Tensor],
+    operands: Sequence[object],
+) -> None:
+    """``y.sin_()``, with ``sin`` as the function."""
+    variable = as_variable_ref(target)
+    if not (grad_mode.enabled and any_requires_grad([variable, *operands])):
+        self.copy_(variable, function(variable))  # there is nothing to record
+        return
+    variable.check_may_rebase()
+    # First, make a copy that stands for `y` as it was, with its values and its history.
+    old = as_variable_ref(variable.detach().clone())
+    old.set_gradient_edge(variable.gradient_edge())
+    # Second, run the ordinary operator on it, which records a Node in the ordinary way.
+    result = as_variable_ref(function(old))
+    if result.grad_fn is None or not variable.dtype.is_inexact:
+        self.copy_(variable, result)  # `y.lt_(w)` records no Node, so it is only an assignment
+        return
+    # Last, give `y` the result's values, without recording that, and then the result's Node.
+    self.inner.copy_(variable, result)
+    _finish(variable, result.gradient_edge())
+    _save_target_for_result(result.grad_fn, variable)
+
+
+def binary_(self: VariableType, op: Op, target: Tensor, other: Tensor) -> None:
+    """``y.mul_(w)``. If it is not recorded, the kernel can write straight into ``y``."""
+    if grad_mode.enabled and (target.requires_grad or other.requires_grad):
+        spec = target.spec.like()
+        self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
+    else:
+        self.inner.binary_(op, target, other)
+        assert isinstance(target, Variable)
+        target.bump_version()
+
+
+def _finish(target: Tensor, edge: Edge) -> None:
+    """After the elements are written: count the write, and rebase if it was recorded."""
+    variable = as_variable_ref(target)
+    variable.bump_version()
+    if edge.is_valid():
+        variable.rebase_history(edge)
+
+
+def _save_target_for_result(node: Node, target: Variable) -> None:
+    """The target has taken the place of the Node's result, so correct what the Node saved."""
+    for name, saved in node.saved_variables().items():
+        if saved.is_output and saved.variable.dtype is target.dtype:
+            # `exp` saves its result. Save the target instead, as PyTorch's `exp_` does.
+            node.saved[name] = SavedVariable(target, is_output=True)
+        elif saved.variable is target:
+            # After `y.mul_(y)` the Node and the target would hold each other. Break that cycle.
+            saved.variable = target.detach()
+
+
+# 2. Assignment
 
 
 def copy_(self: VariableType, target: Tensor, source: Tensor) -> None:
-    edge = _new_history(COPY_, (target, source))
+    edge = _edge_for_assignment(COPY_, (target, source))
     self.inner.copy_(target, source)
     _finish(target, edge)
 
@@ -51,78 +119,22 @@ def scatter_(
     values: Tensor,
     accumulate: bool,
 ) -> None:
-    edge = _new_history(SCATTER_, (target, values, dim, indices, accumulate))
+    edge = _edge_for_assignment(SCATTER_, (target, values, dim, indices, accumulate))
     self.inner.scatter_(target, dim, indices, values, accumulate)
     _finish(target, edge)
 
 
-def _new_history(op: Op, arguments: Arguments) -> Edge:
-    """The Edge to the Node of a write to the first argument, or NO_EDGE if none is needed."""
+def _edge_for_assignment(op: Op, arguments: Arguments) -> Edge:
+    """The target's new history, or NO_EDGE. This comes first, so that a refusal writes nothing."""
     if not (grad_mode.enabled and any_requires_grad(arguments) and arguments[0].dtype.is_inexact):
         return NO_EDGE
     target = as_variable_ref(arguments[0])
     target.check_may_rebase()
-    return Edge(node_class(op)(op, arguments, target), 0)
+    node = node_class(op)(op, arguments, target)  # the target is both an argument and the result
+    return Edge(node, 0)
 
 
-def _finish(target: Tensor, edge: Edge) -> None:
-    variable = as_variable_ref(target)
-    variable.bump_version()
-    if edge.is_valid():
-        variable.rebase_history(edge)
-
-
-# Any other derivative may need the values that the write destroys. So these borrow the Node of the
-# ordinary operator, which they run on a copy.
-
-
-def update_(
-    self: VariableType,
-    target: Tensor,
-    function: Callable[[Tensor], Tensor],
-    operands: Sequence[object],
-) -> None:
-    """For ``y.sin_()``: take ``sin`` of a copy of ``y``, and give ``y`` its values and its Node."""
-    variable = as_variable_ref(target)
-    if not (grad_mode.enabled and any_requires_grad([variable, *operands])):
-        self.copy_(variable, function(variable))
-        return
-    variable.check_may_rebase()
-    old = as_variable_ref(variable.detach().clone())
-    old.set_gradient_edge(variable.gradient_edge())  # so the copy stands for `y` as it was
-    result = as_variable_ref(function(old))
-    if result.grad_fn is None or not variable.dtype.is_inexact:
-        self.copy_(variable, result)  # `y.lt_(w)` compares, and so has no Node to borrow
-        return
-    self.inner.copy_(variable, result)  # below autograd, so that this copy gets no Node too
-    _finish(variable, result.gradient_edge())
-    _drop_needless_references(result.grad_fn, variable)
-
-
-def binary_(self: VariableType, op: Op, target: Tensor, other: Tensor) -> None:
-    """For ``y.mul_(w)``. Only a write that is not recorded can go straight into the target."""
-    if grad_mode.enabled and (target.requires_grad or other.requires_grad):
-        spec = target.spec.like()
-        self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
-    else:
-        self.inner.binary_(op, target, other)
-        assert isinstance(target, Variable)
-        target.bump_version()
-
-
-def _drop_needless_references(node: Node, target: Variable) -> None:
-    """This only lets memory be freed sooner. It changes no gradient."""
-    for name, saved in node.saved_variables().items():
-        if saved.is_output and saved.variable.dtype is target.dtype:
-            # `exp` saves its result. The target has the same values now, so save that instead.
-            node.saved[name] = SavedVariable(target, is_output=True)
-        elif saved.variable is target:
-            # `y.mul_(y)` saves the target, which holds the Node. That is a cycle, and a useless
-            # one, since the write has changed the version and a backward pass will be refused.
-            saved.variable = target.detach()
-
-
-# A write that changes no element
+# 3. A change of shape
 
 
 def restride_(self: VariableType, target: Tensor, view: Callable[[Tensor], Tensor]) -> None:

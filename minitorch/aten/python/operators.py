@@ -1,8 +1,7 @@
 """From ``x + y`` to ``x.add(y)``.
 
-The two differ only if ``y`` is neither a tensor nor a number, which the method refuses. The
-operator reads an array as a tensor. For anything else it returns NotImplemented, so that Python
-can ask ``y`` instead.
+The two differ only if ``y`` is neither a tensor nor a number, in which case ``add`` raises. ``+``
+then reads an array as a tensor, and for anything else gives NotImplemented, so Python asks ``y``.
 
 Upstream: the generated ``python_variable_methods.cpp``.
 """

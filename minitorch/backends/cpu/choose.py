@@ -1,4 +1,4 @@
-"""Choosing the pointwise kernel for a call. One CPUType serves all dtypes, but not one kernel.
+"""Choosing the pointwise kernel for a call. It depends on the Op, the dtype and the size.
 
 A kernel is called as NumPy's own functions are: with its operands' arrays, and perhaps an array to
 write to. ``KERNELS`` has one for each Op's name, and most are NumPy's: ``"add"`` is ``numpy.add``.

@@ -3,9 +3,10 @@
 A CPU tensor's ``data_handle`` is an ndarray. Each method takes the arrays out of its tensors, runs
 a kernel on them, and makes a tensor of the result. A kernel is a function of arrays: one from
 ``plain`` is a line or two of NumPy, and one from ``tuned`` gives the same result sooner.
+``tuned.reducer`` and ``tuned.multiplier`` choose a kernel, in effect ``np.sum`` and ``np.matmul``.
 
-``allocate(spec)`` gives a new array with a Spec's strides, and ``adopt(array, spec)`` puts an array
-that NumPy made into those strides.
+``allocate(spec)`` gives a new array with a Spec's strides, from ``np.empty`` or the function given.
+``adopt(array, spec)`` puts an array that NumPy made into those strides.
 
 Upstream: the generated ``CPUType.cpp`` of 1.1.
 """
@@ -86,7 +87,7 @@ class CPUType(Type):
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        if value is False:  # what `minitorch.zeros` passes. `np.zeros` is quicker than a fill.
+        if value is False:  # `minitorch.zeros` passes this, as 0 would also match -0.0
             return make_tensor(spec, allocate(spec, np.zeros))
         out = allocate(spec)
         quiet().run(out.fill, value)
