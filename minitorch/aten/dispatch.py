@@ -23,7 +23,7 @@ class ActiveLayers(threading.local):
     """The layers that are in use. Each thread has its own."""
 
     def __init__(self) -> None:
-        #: What ``use_layer``, below, was given for each block that is open, oldest first.
+        #: For each open ``with use_layer(...)`` block, oldest first, the arguments of that call.
         self.blocks: dict[object, tuple[Callable[[Type], Type], bool]] = {}
         #: The answers that ``top`` has given since ``blocks`` last changed.
         self.tops: dict[Type, Type] = {}

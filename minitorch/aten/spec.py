@@ -1,7 +1,8 @@
 """Spec: what an operator needs to know of a tensor, apart from its values.
 
-An operator's checks, broadcasting and promotion depend only on its operands' Specs, and on the
-default dtype. So each operator has a *plan*: a cached function from those Specs to its result's.
+An operator's checks, broadcasting and promotion never look at a tensor's values. So each operator
+has a *plan*: a cached function that works out the result's Spec from the operands' Specs, and from
+options such as ``dim``.
 
 One of the four things in a Spec is the tensor's Type: the object that has its kernels. That also
 says whether the tensor is a Variable, which can record gradients, or a plain Tensor, which cannot.

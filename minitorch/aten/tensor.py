@@ -92,10 +92,10 @@ class Tensor(Methods):
         """The same memory, with no history."""
         raise _needs_variable("detach")
 
-    # What operators tell or ask of any tensor. Only a Variable has anything to do.
+    # Operators call these on any tensor. They do nothing here, and Variable overrides them.
 
     def mark_as_new(self) -> Self:
-        """Set a Variable's count of writes back to 0, after an operator has built it by writing."""
+        """Declare that an operator has just built this tensor, so its writes so far do not count."""
         return self
 
     def check_may_export(self, how: str) -> None:

@@ -3,7 +3,7 @@
 Operators and backends import this module, and Tensor imports the operators. So an operator that
 must tell a tensor from a number asks ``isinstance(x, TensorImpl)``.
 
-Upstream: ``c10/core/TensorImpl.h``. There a Tensor points at its TensorImpl; here it is one.
+Upstream: ``c10/core/TensorImpl.h``. There a Tensor points at its TensorImpl; here it inherits from it.
 """
 
 from __future__ import annotations

@@ -1,8 +1,8 @@
 """AutogradMeta: all that autograd knows about one Variable.
 
 Most tensors never need a gradient, so a Variable gets one of these only when it has something to
-put in it. The fields are for Variable's own methods, and for the Node that fills a leaf's
-``grad``. All other code calls those methods.
+put in it. The fields are for the code behind Variable's methods, and for the Node that fills a
+leaf's ``grad``. The recording layer and the engine call those methods.
 
 Upstream: ``AutogradMeta`` in ``torch/csrc/autograd/variable.h``.
 """

@@ -49,7 +49,7 @@ class Variable(Tensor):
 
     @property
     def requires_grad(self) -> bool:
-        """Whether operators on it are recorded."""
+        """Whether operators on it are recorded, when grad mode is on."""
         meta = self.autograd_meta
         if meta is None:
             return False

@@ -57,8 +57,8 @@ class CopySlices(Node):
         assert grad is not None  # a Node runs only once it has been sent something
         # The window is in terms of the base's strides, so give the gradient those strides.
         whole = base.dispatch_type().empty(base)
-        window = self.window.replay(whole)
+        part = self.window.replay(whole)  # a view, so it will show what is written next
         whole.copy_(grad)
-        inside = window.clone()
-        window.zero_()  # which leaves in `whole` only what is outside
+        inside = part.clone()
+        part.zero_()  # which leaves in `whole` only what is outside
         return [whole, inside]

@@ -110,7 +110,7 @@ def _restriction_of(view: Variable) -> Restriction | None:
 def check_may_write(view_meta: ViewMeta) -> None:
     if view_meta.restriction is not None:
         raise write_error(_DESCRIPTIONS[view_meta.restriction])
-    if view_meta.base.requires_grad and view_meta.base.is_leaf:  # and the write would rebase it
+    if view_meta.base.requires_grad and view_meta.base.is_leaf:  # a leaf cannot be rebased
         raise write_error("a view of a leaf Variable that requires grad")
 
 

@@ -69,7 +69,8 @@ def update_(
     # Last, give `y` the result's values, without recording that, and then the result's Node.
     self.inner.copy_(variable, result)
     _finish(variable, result.gradient_edge())
-    _save_target_for_result(result.grad_fn, variable)
+    _save_target_as_result(result.grad_fn, variable)
+    _break_cycle(result.grad_fn, variable)
 
 
 def binary_(self: VariableType, op: Op, target: Tensor, other: Tensor) -> None:
@@ -91,15 +92,26 @@ def _finish(target: Tensor, edge: Edge) -> None:
         variable.rebase_history(edge)
 
 
-def _save_target_for_result(node: Node, target: Variable) -> None:
-    """The target has taken the place of the Node's result, so correct what the Node saved."""
+def _save_target_as_result(node: Node, target: Variable) -> None:
+    """To save memory. If the Node saved its result, as ``exp`` does, it is a copy of the target.
+
+    So save the target itself, and let the copy go. As in PyTorch, a later write to the target then
+    makes the backward pass an error.
+    """
     for name, saved in node.saved_variables().items():
-        if saved.is_output and saved.variable.dtype is target.dtype:
-            # `exp` saves its result. Save the target instead, as PyTorch's `exp_` does.
+        is_exact_copy = saved.variable.dtype is target.dtype  # or the write rounded it
+        if saved.is_output and is_exact_copy:
             node.saved[name] = SavedVariable(target, is_output=True)
-        elif saved.variable is target:
-            # After `y.mul_(y)` the Node and the target would hold each other. Break that cycle.
-            saved.variable = target.detach()
+
+
+def _break_cycle(node: Node, target: Variable) -> None:
+    """To free memory. In ``y.mul_(y)`` the Node saves the second ``y``, and ``y`` holds the Node.
+
+    That saved ``y`` has been overwritten, so as in PyTorch the backward pass is an error anyway.
+    """
+    for saved in node.saved_variables().values():
+        if saved.variable is target:
+            saved.variable = target.detach()  # which does not hold the Node
 
 
 # 2. Assignment

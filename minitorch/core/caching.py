@@ -26,7 +26,7 @@ _clearers: list[Callable[[], None]] = []
 
 
 def cached(function: Callable[P, R], typed: bool = False) -> Callable[P, R]:
-    """Remember a pure function's recent results."""
+    """Remember a function's recent results, by its arguments."""
     remembering = lru_cache(CACHE_SIZE, typed)(function)
     _clearers.append(remembering.cache_clear)
     call: Callable[..., R] = remembering

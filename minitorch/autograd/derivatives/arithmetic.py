@@ -52,7 +52,10 @@ def div_other(grad: Tensor, input: Tensor, other: Tensor) -> Tensor:
 
 @derivative("sum", "input")
 def sum_input(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
-    """Each element went into its sum with a slope of 1, so each gets that sum's gradient."""
+    """Each element went into its sum with a slope of 1, so each gets that sum's gradient.
+
+    ``expand`` copies nothing: it asks ``as_strided`` for a view whose new strides are 0.
+    """
     return with_kept_dims(grad, input_spec, dims).expand(*input_spec.sizes)
 
 

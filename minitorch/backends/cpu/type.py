@@ -87,7 +87,7 @@ class CPUType(Type):
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        if value is False:  # `minitorch.zeros` passes this, as 0 would also match -0.0
+        if value is False:  # an optimisation: False is zero in every dtype, so `zeros` passes it
             return make_tensor(spec, allocate(spec, np.zeros))
         out = allocate(spec)
         quiet().run(out.fill, value)
