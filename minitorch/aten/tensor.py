@@ -95,7 +95,7 @@ class Tensor(Methods):
     # Operators call these on any tensor. They do nothing here, and Variable overrides them.
 
     def mark_as_new(self) -> Self:
-        """Declare that an operator has just built this tensor, so its writes so far do not count."""
+        """Declare that an operator has just built it, so the writes so far do not count."""
         return self
 
     def check_may_export(self, how: str) -> None:

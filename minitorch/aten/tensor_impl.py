@@ -3,7 +3,7 @@
 Operators and backends import this module, and Tensor imports the operators. So an operator that
 must tell a tensor from a number asks ``isinstance(x, TensorImpl)``.
 
-Upstream: ``c10/core/TensorImpl.h``. There a Tensor points at its TensorImpl; here it inherits from it.
+Upstream: ``c10/core/TensorImpl.h``. There a Tensor points at one of these. Here it is a subclass.
 """
 
 from __future__ import annotations
