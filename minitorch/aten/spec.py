@@ -82,7 +82,7 @@ class Spec:
         return f"{self.dtype.name}{list(self.sizes)} on {self.device}"
 
 
-@cached  # which is quicker to ask than `interned`
+@cached  # only for speed. It is `interned` that makes it the one.
 @interned
 def make_spec(type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -> Spec:
     """The one Spec that has these four."""

@@ -95,7 +95,7 @@ class Tensor(Methods):
     # Operators call these on any tensor. They do nothing here, and Variable overrides them.
 
     def mark_as_new(self) -> Self:
-        """Declare that an operator has just built it, so the writes so far do not count."""
+        """Autograd counts the writes to a tensor. This sets that count back to 0."""
         return self
 
     def check_may_export(self, how: str) -> None:

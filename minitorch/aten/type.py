@@ -147,9 +147,9 @@ class Type:
         """Contiguous float32 or float64 in [0, 1) or standard normal; or int64 in [0, high)."""
         raise self._missing("random")
 
-    # Arithmetic. The operands broadcast, and share a dtype and a device. But an operand may also be
-    # a number, in the form of a 0-dim CPU tensor. That can meet any device, and beside 16-bit
-    # floats it may be float32.
+    # Arithmetic. The operands broadcast, and share a dtype and a device. The exception is a
+    # number, such as the 2 in `x * 2`. It arrives as a 0-dim CPU tensor, even if `x` is on a GPU,
+    # and as float32 if `x` has 16-bit floats.
 
     def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         raise self._missing(op.name)
@@ -167,8 +167,8 @@ class Type:
     def reduce(self, op: Op, input: Tensor, dims: Ints, spec: Spec) -> Tensor:
         """sum, prod, amax or amin over sorted ``dims``; argmax or argmin over at most one.
 
-        The result is contiguous, with or without those dimensions. For bools, sum is "or" and
-        prod is "and". NaN beats every number, and the first of equals wins.
+        The result is contiguous, with or without those dimensions. ``any`` and ``all`` are the sum
+        and prod of bools. NaN beats every number, and the first of equals wins.
         """
         raise self._missing(op.name)
 

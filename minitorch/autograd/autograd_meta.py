@@ -2,7 +2,7 @@
 
 Most tensors never need a gradient, so a Variable gets one of these only when it has something to
 put in it. The fields are for the code behind Variable's methods, and for the Node that fills a
-leaf's ``grad``. The recording layer and the engine call those methods.
+leaf's ``grad``. The layer that records calls only those methods.
 
 Upstream: ``AutogradMeta`` in ``torch/csrc/autograd/variable.h``.
 """

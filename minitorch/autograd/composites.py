@@ -1,4 +1,4 @@
-"""Recording what is not one primitive with one result: ``cat``, ``split`` and other composites.
+"""Recording what is more than one plain call: ``cat``, ``split``, composites and in-place updates.
 
 Upstream: the generated ``CatBackward0``, ``SplitBackward0`` and ``UnbindBackward0``.
 """
@@ -14,6 +14,7 @@ from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import DERIVATIVES, OperatorBackward, node_class, record
 from minitorch.autograd.node import Edge, Gradients, Node
+from minitorch.autograd.saved_variable import SavedVariable
 from minitorch.autograd.variable import Variable, any_requires_grad, as_variable_ref
 from minitorch.autograd.view_meta import Restriction
 from minitorch.core.grad_mode import AutoGradMode, grad_mode
@@ -96,3 +97,15 @@ def _as_new_variable(result: Tensor, arguments: Arguments) -> Variable:
         if variable.is_view() or variable.requires_grad
         else variable.mark_as_new()
     )
+
+
+def free_after_update(node: Node, target: Variable) -> None:
+    """Drop two needless references from the Node that an in-place operator gave its target."""
+    for name, saved in node.saved_variables().items():
+        if saved.is_output and saved.variable.dtype is target.dtype:
+            # `exp` saved its result, which the target now equals. Save the target, and let the
+            # result go. As in PyTorch, a later write to the target is then an error in backward.
+            node.saved[name] = SavedVariable(target, is_output=True)
+        elif saved.variable is target:
+            # `y.mul_(y)` ran `old * y` and saved `y`, which now holds the Node. Break that cycle.
+            saved.variable = target.detach()

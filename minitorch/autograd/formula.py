@@ -91,7 +91,7 @@ class OperatorBackward(Node):
             edges.append(edge)
             if edge.function is not None:  # keep nothing for a gradient that nobody wants
                 needs += self.rules[position].needs
-        # This comes second, as `gradient_edge` may make a Node, and ours must be the younger.
+        # Only after the Edges exist, since the engine needs them to lead to lower `sequence_nr`s.
         Node.__init__(self, edges, (result.spec,))
         for name in needs:
             if name == "result":

@@ -4,8 +4,8 @@ A view shares memory with its base, so a write to one changes both. Two rules co
 
 1. A write to the view rebases the *base*, onto a CopySlices Node that joins the base's old history
    to the write's.
-2. When its base has a new history, a view makes its own again, by taking the same view afresh. A
-   base does not know its views, so each view notices for itself, the next time that it is used.
+2. When its base has a new history, a view needs one too, and gets it by taking the same view afresh.
+   A base does not know its views, so each view notices for itself, when it is next used.
 
 The first rule sets off the second, for the written view as for any other. With ``v = b[1:]``:
 

@@ -11,10 +11,10 @@ then ``y = y * w``. It gets a Node, whose Edge leads to the history that ``y`` h
 
 There are three cases, by where that Node comes from:
 
-1. Arithmetic, such as ``mul_`` and ``sin_``. Its derivative may need the values that the write
+1. Assignment, which is ``copy_`` and ``scatter_``. Its derivative needs none of the old values, so
+   it simply makes a Node and writes.
+2. Arithmetic, such as ``sin_`` and ``mul_``. Its derivative may need the values that the write
    destroys. So it runs the ordinary operator on a copy, and takes that operator's Node.
-2. Assignment, which is ``copy_`` and ``scatter_``. Its derivative needs no old values, so it makes
-   a Node of its own, with no copy.
 3. A change of shape, such as ``unsqueeze_``. It makes the ordinary view, and takes that one's Node.
 
 Upstream: ``check_inplace`` and ``rebase_history`` in ``torch/csrc/autograd/VariableTypeUtils.h``.
@@ -27,9 +27,9 @@ from typing import TYPE_CHECKING
 
 from minitorch.aten.op import Op
 from minitorch.aten.tensor import Tensor
+from minitorch.autograd.composites import free_after_update
 from minitorch.autograd.formula import node_class
-from minitorch.autograd.node import NO_EDGE, Edge, Node
-from minitorch.autograd.saved_variable import SavedVariable
+from minitorch.autograd.node import NO_EDGE, Edge
 from minitorch.autograd.variable import Variable, any_requires_grad, as_variable_ref
 from minitorch.core.grad_mode import grad_mode
 
@@ -43,78 +43,7 @@ SCATTER_ = Op(
 )
 
 
-# 1. Arithmetic
-
-
-def update_(
-    self: VariableType,
-    target: Tensor,
-    function: Callable[[Tensor], Tensor],
-    operands: Sequence[object],
-) -> None:
-    """``y.sin_()``, with ``sin`` as the function."""
-    variable = as_variable_ref(target)
-    if not (grad_mode.enabled and any_requires_grad([variable, *operands])):
-        self.copy_(variable, function(variable))  # there is nothing to record
-        return
-    variable.check_may_rebase()
-    # First, make a copy that stands for `y` as it was, with its values and its history.
-    old = as_variable_ref(variable.detach().clone())
-    old.set_gradient_edge(variable.gradient_edge())
-    # Second, run the ordinary operator on it, which records a Node in the ordinary way.
-    result = as_variable_ref(function(old))
-    if result.grad_fn is None or not variable.dtype.is_inexact:
-        self.copy_(variable, result)  # `y.lt_(w)` records no Node, so it is only an assignment
-        return
-    # Last, give `y` the result's values, without recording that, and then the result's Node.
-    self.inner.copy_(variable, result)
-    _finish(variable, result.gradient_edge())
-    _save_target_as_result(result.grad_fn, variable)
-    _break_cycle(result.grad_fn, variable)
-
-
-def binary_(self: VariableType, op: Op, target: Tensor, other: Tensor) -> None:
-    """``y.mul_(w)``. If it is not recorded, the kernel can write straight into ``y``."""
-    if grad_mode.enabled and (target.requires_grad or other.requires_grad):
-        spec = target.spec.like()
-        self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
-    else:
-        self.inner.binary_(op, target, other)
-        assert isinstance(target, Variable)
-        target.bump_version()
-
-
-def _finish(target: Tensor, edge: Edge) -> None:
-    """After the elements are written: count the write, and rebase if it was recorded."""
-    variable = as_variable_ref(target)
-    variable.bump_version()
-    if edge.is_valid():
-        variable.rebase_history(edge)
-
-
-def _save_target_as_result(node: Node, target: Variable) -> None:
-    """To save memory. If the Node saved its result, as ``exp`` does, it is a copy of the target.
-
-    So save the target itself, and let the copy go. As in PyTorch, a later write to the target then
-    makes the backward pass an error.
-    """
-    for name, saved in node.saved_variables().items():
-        is_exact_copy = saved.variable.dtype is target.dtype  # or the write rounded it
-        if saved.is_output and is_exact_copy:
-            node.saved[name] = SavedVariable(target, is_output=True)
-
-
-def _break_cycle(node: Node, target: Variable) -> None:
-    """To free memory. In ``y.mul_(y)`` the Node saves the second ``y``, and ``y`` holds the Node.
-
-    That saved ``y`` has been overwritten, so as in PyTorch the backward pass is an error anyway.
-    """
-    for saved in node.saved_variables().values():
-        if saved.variable is target:
-            saved.variable = target.detach()  # which does not hold the Node
-
-
-# 2. Assignment
+# 1. Assignment
 
 
 def copy_(self: VariableType, target: Tensor, source: Tensor) -> None:
@@ -144,6 +73,54 @@ def _edge_for_assignment(op: Op, arguments: Arguments) -> Edge:
     target.check_may_rebase()
     node = node_class(op)(op, arguments, target)  # the target is both an argument and the result
     return Edge(node, 0)
+
+
+def _finish(target: Tensor, edge: Edge) -> None:
+    """After the elements are written: count the write, and rebase if it was recorded."""
+    variable = as_variable_ref(target)
+    variable.bump_version()
+    if edge.is_valid():
+        variable.rebase_history(edge)
+
+
+# 2. Arithmetic
+
+
+def update_(
+    self: VariableType,
+    target: Tensor,
+    function: Callable[[Tensor], Tensor],
+    operands: Sequence[object],
+) -> None:
+    """``y.sin_()``, with ``sin`` as the function."""
+    variable = as_variable_ref(target)
+    if not (grad_mode.enabled and any_requires_grad([variable, *operands])):
+        self.copy_(variable, function(variable))  # there is nothing to record
+        return
+    variable.check_may_rebase()
+    # First, make a copy that stands for `y` as it was, with its values and its history.
+    old = as_variable_ref(variable.detach().clone())
+    old.set_gradient_edge(variable.gradient_edge())
+    # Second, run the ordinary operator on it, which records a Node in the ordinary way.
+    result = as_variable_ref(function(old))
+    if result.grad_fn is None or not variable.dtype.is_inexact:
+        self.copy_(variable, result)  # `y.lt_(w)` records no Node, so it is only an assignment
+        return
+    # Last, give `y` the result's values, by `inner` so that nothing more is recorded, and its Node.
+    self.inner.copy_(variable, result)
+    _finish(variable, result.gradient_edge())
+    free_after_update(result.grad_fn, variable)  # housekeeping, which lets memory go sooner
+
+
+def binary_(self: VariableType, op: Op, target: Tensor, other: Tensor) -> None:
+    """``y.mul_(w)``. If it is not recorded, the kernel can write straight into ``y``."""
+    if grad_mode.enabled and (target.requires_grad or other.requires_grad):
+        spec = target.spec.like()
+        self.update_(target, lambda old: self.binary(op, old, other, spec), (other,))
+    else:
+        self.inner.binary_(op, target, other)
+        assert isinstance(target, Variable)
+        target.bump_version()
 
 
 # 3. A change of shape

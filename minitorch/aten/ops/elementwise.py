@@ -81,8 +81,8 @@ def plan(op: Op, *operands: Description) -> Plan:
     if op.name == "sub" and any(common_dtype(operand) is bool_ for operand in operands):
         raise RuntimeError("Subtraction with a bool is not supported. Use `^` or `~` on masks.")
     check_dtype(op.name, dtype, op.accepts)
-    # A float16 0.001 times 1e5 is 100. As a float16 1e5 is infinity, so it must stay float32.
-    # But `half == 0.1` must round 0.1 as the tensor's elements were, or none would ever equal it.
+    # Beside 16-bit floats a number stays float32, or in `half * 1e5` it would become infinity.
+    # A comparison does round it, or in `half == 0.1` no element could ever be equal.
     is_comparison = result.dtype is bool_
     number_as = dtype if is_comparison else accumulation_dtype(dtype)
     return result, [conversion(operand, result, dtype, number_as) for operand in operands]
