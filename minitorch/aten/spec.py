@@ -82,7 +82,7 @@ class Spec:
         return f"{self.dtype.name}{list(self.sizes)} on {self.device}"
 
 
-@cached  # only for speed. It is `interned` that makes it the one.
+@cached  # only for speed: `interned` is what gives equal arguments the same Spec
 @interned
 def make_spec(type: Type, dtype: TypeMeta, device: Device, geometry: Geometry) -> Spec:
     """The one Spec that has these four."""

@@ -95,7 +95,7 @@ class Tensor(Methods):
     # Operators call these on any tensor. They do nothing here, and Variable overrides them.
 
     def mark_as_new(self) -> Self:
-        """Autograd counts the writes to a tensor. This sets that count back to 0."""
+        """A Variable counts its writes. This makes it forget those that built it as a result."""
         return self
 
     def check_may_export(self, how: str) -> None:

@@ -39,7 +39,7 @@ Kind = Literal["scalar", "init_list", "tensor"]
 
 
 class TensorDataContainer:
-    """Data whose lists are known to be of equal lengths. ``str`` gives it back as a braced list."""
+    """The user's data, with its kind and its sizes. ``str`` gives it back as a braced list."""
 
     def __init__(self, data: Any) -> None:
         self.data = data

@@ -147,9 +147,9 @@ class Type:
         """Contiguous float32 or float64 in [0, 1) or standard normal; or int64 in [0, high)."""
         raise self._missing("random")
 
-    # Arithmetic. The operands broadcast, and share a dtype and a device. The exception is a
-    # number, such as the 2 in `x * 2`. It arrives as a 0-dim CPU tensor, even if `x` is on a GPU,
-    # and as float32 if `x` has 16-bit floats.
+    # Arithmetic. The operands broadcast, and share a dtype and a device. The exception is a 0-dim
+    # CPU tensor, which is how the 2 in `x * 2` arrives. It stays on the CPU when `x` is on a GPU,
+    # and may be float32 when `x` has 16-bit floats.
 
     def unary(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         raise self._missing(op.name)

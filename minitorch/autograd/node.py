@@ -70,7 +70,7 @@ class Node:
     def apply(self, grads: Gradients, unwanted: Container[int]) -> Gradients:
         """From a gradient for each of ``specs``, give one for each of ``next_edges``.
 
-        None will do where the Edge is not valid. It will also do at the positions in ``unwanted``,
+        A gradient may be ``None`` where the Edge is not valid, or at a position in ``unwanted``,
         which is empty unless the user has asked for only some of the graph's gradients.
         """
         raise NotImplementedError

@@ -33,10 +33,11 @@ class Window(NamedTuple):
         sizes, strides, dtype = self.spec.sizes, self.spec.geometry.strides, self.spec.dtype
         if base.dtype is dtype:
             return self._cut(base, sizes, strides)
-        # A view has another dtype only after `view_as_real` or `view_as_complex`. So count in
-        # reals, where a complex number is a last dimension of size 2.
-        if base.is_complex():
+        # A view has another dtype only after `view_as_real` or `view_as_complex`. Both cut
+        # the window from reals, where a complex number is a last dimension of size 2.
+        if base.is_complex():  # and the view is real
             return self._cut(base.view_as_real(), sizes, strides)
+        # The base is real, and the view is complex.
         pairs = self._cut(base, (*sizes, 2), (*(2 * stride for stride in strides), 1))
         return pairs.view_as_complex()
 

@@ -4,8 +4,8 @@ A view shares memory with its base, so a write to one changes both. Two rules co
 
 1. A write to the view rebases the *base*, onto a CopySlices Node that joins the base's old history
    to the write's.
-2. When its base has a new history, a view needs one too, and gets it by taking the same view afresh.
-   A base does not know its views, so each view notices for itself, when it is next used.
+2. When its base has a new history, a view needs one too, and gets it by taking the same view
+   afresh. A base does not know its views, so each view notices for itself, when it is next used.
 
 The first rule sets off the second, for the written view as for any other. With ``v = b[1:]``:
 
@@ -34,9 +34,9 @@ if TYPE_CHECKING:
 class Restriction(Enum):
     """The four kinds of view for which neither rule works.
 
-    Both rules replace a view's history with one that leads straight into its base's. Each of these
-    views has a history that must not be replaced. A recorded write to one is therefore refused, and
-    so is its use after a recorded write to its base.
+    The second rule replaces a view's history with one that leads straight into its base's. Each of
+    these views has a history that must not be replaced. A recorded write to one is therefore
+    refused, and so is its use after a recorded write to its base.
     """
 
     #: ``with no_grad(): v = x[0]``. The user asked that no gradient pass from ``v`` to ``x``.
@@ -136,7 +136,7 @@ def follow_base(self: Variable, view_meta: ViewMeta) -> None:
             "so its history is lost. Make the view again after the write, or clone() it before."
         )
     view_meta.base_grad_fn = grad_fn
-    if grad_fn is None:  # the base was detached, and the view keeps the history that it has
+    if grad_fn is None:  # `base.detach_()` dropped the base's history; the view keeps its own
         return
     from minitorch.autograd.variable import as_variable_ref  # here, as that imports this module
 

@@ -34,7 +34,7 @@ def cached(function: Callable[P, R], typed: bool = False) -> Callable[P, R]:
 
 
 def cached_by_type(function: Callable[P, R]) -> Callable[P, R]:
-    """``cached``, for a function that must tell 1 from 1.0 and True, although they are equal."""
+    """``cached``, keyed by each argument's Python class too, to tell 1 from 1.0 and True."""
     return cached(function, typed=True)
 
 

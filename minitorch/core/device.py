@@ -32,7 +32,7 @@ class Device:
 
     With no index it means "the current device of that type", so ``cuda`` differs from ``cuda:0``.
     ``Device("cpu", i)`` is PyTorch's Python spelling, and ``Device(DeviceType.CPU, i)`` its C++
-    one. Each keeps its own rule: in C++ an index of -1 means none, and the CPU's can only be 0.
+    one. Only in the C++ spelling does an index of -1 mean none, and must the CPU's index be 0.
     """
 
     __slots__ = ("_index", "_type")

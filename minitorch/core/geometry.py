@@ -63,7 +63,8 @@ class Geometry:
         self.span = 1 + sum(stride * (size - 1) for stride, size in steps) if self.numel else 0
         #: Whether it fills its span in row-major order.
         self.is_contiguous = not self.numel or _tiles(steps[::-1])
-        #: Whether it fills its span in some order of the dimensions, as a transpose does.
+        #: Whether it fills its span with no gap, in some order of the dimensions, as a transpose
+        #: does. This is not the "dense" that is the opposite of a sparse layout.
         self.is_dense = self.is_contiguous or _tiles(sorted(steps))
         #: Whether a stride of 0 makes several elements share a cell.
         self.is_expanded = bool(self.numel) and any(stride == 0 for stride, _ in steps)

@@ -81,8 +81,8 @@ def plan(op: Op, *operands: Description) -> Plan:
     if op.name == "sub" and any(common_dtype(operand) is bool_ for operand in operands):
         raise RuntimeError("Subtraction with a bool is not supported. Use `^` or `~` on masks.")
     check_dtype(op.name, dtype, op.accepts)
-    # Beside 16-bit floats a number stays float32, or in `half * 1e5` it would become infinity.
-    # A comparison does round it, or in `half == 0.1` no element could ever be equal.
+    # Arithmetic on 16-bit floats keeps a number as float32: in 16 bits, 1e5 would be infinity.
+    # A comparison rounds the number to 16 bits, so that `half == 0.1` can be true.
     is_comparison = result.dtype is bool_
     number_as = dtype if is_comparison else accumulation_dtype(dtype)
     return result, [conversion(operand, result, dtype, number_as) for operand in operands]

@@ -87,7 +87,7 @@ class CPUType(Type):
     # Values from nothing
 
     def full(self, spec: Spec, value: Number) -> Tensor:
-        if value is False:  # an optimisation: False is zero in every dtype, so `zeros` passes it
+        if value is False:  # from `minitorch.zeros`. The system hands out zeroed memory faster.
             return make_tensor(spec, allocate(spec, np.zeros))
         out = allocate(spec)
         quiet().run(out.fill, value)
