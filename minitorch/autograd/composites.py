@@ -17,7 +17,7 @@ from minitorch.autograd.node import Edge, Gradients, Node
 from minitorch.autograd.saved_variable import SavedVariable
 from minitorch.autograd.variable import Variable, any_requires_grad, as_variable_ref
 from minitorch.autograd.view_meta import Restriction
-from minitorch.core.grad_mode import AutoGradMode, grad_mode
+from minitorch.core.grad_mode import grad_mode
 
 if TYPE_CHECKING:
     from minitorch.aten.type import Arguments, Results
@@ -56,9 +56,13 @@ def composite(
     """If the table has its derivative, record one Node for it all, and none for its steps."""
     if op.name not in DERIVATIVES:
         return self.inner.composite(op, function, arguments)
-    recording = grad_mode.enabled and any_requires_grad(arguments)
-    with AutoGradMode(False):
+    enabled = grad_mode.enabled
+    recording = enabled and any_requires_grad(arguments)
+    try:  # as `with AutoGradMode(False)`, which costs as much as a small kernel
+        grad_mode.enabled = False
         result = self.inner.composite(op, function, arguments)
+    finally:
+        grad_mode.enabled = enabled
     if isinstance(result, tuple):
         _record_views(op, result, arguments, recording)
         return result
@@ -88,15 +92,14 @@ def _as_new_variable(result: Tensor, arguments: Arguments) -> Variable:
     variable = as_variable_ref(result)
     # The function may have returned one of its own arguments, or a weight, or ended in a `view`.
     # Each of those has, or shares, a history of its own, which must stay as it is.
-    if id(variable) in map(id, arguments):
-        return variable.detach()
+    for argument in arguments:
+        if argument is variable:
+            return variable.detach()
     if variable.autograd_meta is None:
         return variable
-    return (
-        variable.detach()
-        if variable.is_view() or variable.requires_grad
-        else variable.mark_as_new()
-    )
+    if variable.is_view() or variable.requires_grad:
+        return variable.detach()
+    return variable.mark_as_new()
 
 
 def free_after_update(node: Node, target: Variable) -> None:

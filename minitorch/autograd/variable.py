@@ -143,7 +143,7 @@ class Variable(Tensor):
 
     @grad.setter
     def grad(self, value: Tensor | None) -> None:
-        if not isinstance(value, (Variable, type(None))):
+        if value is not None and not isinstance(value, Variable):
             raise TypeError(f"a gradient must be a Variable or None, not {type(value).__name__}")
         if value is not None and (value is self or not value.spec.agrees_with(self.spec)):
             raise RuntimeError(f"the gradient must be another {self.spec}, not {value.spec}")
