@@ -84,6 +84,8 @@ def main():
         ours, theirs = compare(workers, options.workloads, name)
         groups[name.partition("/")[0]].append(theirs / ours)
         print(f"{name:44}{ours * 1e6:12.1f} us{theirs * 1e6:12.1f} us{theirs / ours:8.2f}x")
+    for worker in workers:
+        worker.shutdown()
     means = {group: geometric_mean(ratios) for group, ratios in groups.items()}
     print(*(f"{group} {mean:.2f}x" for group, mean in means.items()), sep=", ")
     print(f"{geometric_mean(means.values()):.3f}x the speed of {options.against}")
