@@ -7,13 +7,11 @@ from typing import Any
 from minitorch.aten.ops.choosing import where
 from minitorch.aten.ops.like import zeros_like
 from minitorch.aten.tensor import Tensor
+from minitorch.autograd.derivatives.arithmetic import unchanged
 from minitorch.autograd.formula import derivative
 from minitorch.core.promotion import Number
 
-
-@derivative("remainder fmod")
-def dividend(grad: Tensor) -> Tensor:
-    return grad
+derivative("remainder fmod")(unchanged)
 
 
 @derivative("sign floor ceil round trunc floor_divide trunc_divide copy_")

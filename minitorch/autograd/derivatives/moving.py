@@ -11,14 +11,12 @@ from minitorch.aten.ops.rearranging import cat, stack
 from minitorch.aten.ops.slicing import basic_index
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor import Tensor
+from minitorch.autograd.derivatives.arithmetic import unchanged
 from minitorch.autograd.formula import derivative
 from minitorch.core.geometry import Geometry, Ints
 
-
-@derivative("copy expand coalesce")
-@derivative("copy_", "source")
-def unchanged(grad: Tensor) -> Tensor:
-    return grad
+derivative("copy expand coalesce")(unchanged)
+derivative("copy_", "source")(unchanged)
 
 
 @derivative("view")

@@ -7,6 +7,7 @@ from minitorch.aten.ops.indexing import take
 from minitorch.aten.ops.products import MM, multiply
 from minitorch.aten.ops.views import unsafe_transpose
 from minitorch.aten.tensor import Tensor
+from minitorch.autograd.derivatives.arithmetic import mul_input, mul_other, unchanged
 from minitorch.autograd.formula import derivative
 from minitorch.core.grad_mode import grad_mode
 
@@ -26,19 +27,9 @@ def matmul_other(grad: Tensor, input: Tensor) -> Tensor:
     return multiply(MM, _transposed(input).conj(), grad)
 
 
-@derivative("dot")
-def dot_input(grad: Tensor, other: Tensor) -> Tensor:
-    return grad * other.conj()
-
-
-@derivative("dot", "other")
-def dot_other(grad: Tensor, input: Tensor) -> Tensor:
-    return grad * input.conj()
-
-
-@derivative("linear", "bias")
-def linear_bias(grad: Tensor) -> Tensor:
-    return grad
+derivative("dot")(mul_input)
+derivative("dot", "other")(mul_other)
+derivative("linear", "bias")(unchanged)
 
 
 @derivative("linear")

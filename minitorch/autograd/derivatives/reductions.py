@@ -25,9 +25,8 @@ def mean(grad: Tensor, input_spec: Spec, dims: Ints) -> Tensor:
 @derivative("amax amin")
 def extreme(grad: Tensor, input: Tensor, dims: Ints, result: Tensor) -> Tensor:
     chosen = (input == with_kept_dims(result, input.spec, dims)) | input.isnan()
-    wide = with_kept_dims(grad, input.spec, dims).to(
-        accumulation_dtype(grad.dtype)
-    )  # to hold the count
+    # The dtype must be wide enough to hold the count.
+    wide = with_kept_dims(grad, input.spec, dims).to(accumulation_dtype(grad.dtype))
     return (wide / chosen.sum(dims, True)).where(chosen, 0)
 
 
