@@ -69,7 +69,7 @@ def files_of(floor):
 @pytest.mark.parametrize("floor", ["autograd", "backends", "cpp", "explain", "nn", "optim"])
 def test_other_floors_use_no_private_name_of_a_tensor(floor):
     used = {node.attr for file in files_of(floor) for node in nodes(file, ast.Attribute)}
-    assert not used & {"_storage", "_offset"}
+    assert not used & {"_lazy_storage", "_storage_offset"}
     names = (
         alias.name
         for file in files_of(floor)
@@ -81,6 +81,8 @@ def test_other_floors_use_no_private_name_of_a_tensor(floor):
 
 
 def test_only_autograd_knows_of_autograd_meta():
-    users = {file for file in files_of(".") if re.search(r"autograd_meta|\._meta\(", source(file))}
+    users = {
+        file for file in files_of(".") if re.search(r"autograd_meta|\._ensure_meta\(", source(file))
+    }
     assert {file.partition("/")[0] for file in users} == {"autograd"}
     assert "autograd/variable_type.py" not in users

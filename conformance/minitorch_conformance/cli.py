@@ -5,6 +5,7 @@ import functools
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -67,7 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     for name in ("run", "list", "witness"):
         _add_selection(sub[name])
     sub["explain"].add_argument("id", metavar="ID")
-    sub["lookup"].add_argument("message", nargs="*", help="or a log file (default: standard input)")
+    sub["lookup"].add_argument("message", nargs="*", help="or log files (default: standard input)")
     record = sub["record"]
     record.add_argument("--release", nargs="+", choices=RELEASES, default=RELEASES)
     record.add_argument("--cache", type=Path, default=wheels.default_cache(), metavar="FOLDER")
@@ -150,11 +151,12 @@ def _list(args: argparse.Namespace) -> int:
 
 def _lookup(args: argparse.Namespace) -> int:
     message = " ".join(args.message)
-    if os.path.isfile(message):
-        return search.lookup(search.decode(Path(message).read_bytes()))
+    names = [message] if os.path.isfile(message) else args.message
+    if message not in ("", "-") and _are_file_names(names):
+        if missing := [name for name in names if not os.path.exists(name)]:
+            raise UsageError(f"there is no file {missing[0]}: name a log, or give the whole error")
+        return search.lookup("\n".join(search.decode(Path(name).read_bytes()) for name in names))
     if message not in ("", "-"):
-        if len(message.split()) == 1:  # every message has several words
-            raise UsageError(f"there is no file {message}: name a log, or give the whole error")
         return search.lookup(message)
     if sys.stdin.isatty():
         print("Paste the error, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", file=sys.stderr)
@@ -162,6 +164,15 @@ def _lookup(args: argparse.Namespace) -> int:
     if not log.strip():
         raise UsageError("the input is empty. A compiler writes to standard error, so add 2>&1")
     return search.lookup(log)
+
+
+def _are_file_names(words: list[str]) -> bool:
+    """Whether `lookup` was given logs, which may be missing, and not the text of an error."""
+    text = " ".join(words)
+    if len(text.split()) == 1 or text.lower().endswith((".log", ".txt", ".out", ".err")):
+        return True  # an error has several words, and does not end as a log's name does
+    is_path = re.match(r"([.~]*|\w:)[/\\][^:']*$", text)
+    return bool(is_path) or os.path.isfile(words[0]) or all(map(os.path.exists, words))
 
 
 def _starter(args: argparse.Namespace) -> int:

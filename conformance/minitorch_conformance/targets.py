@@ -1,7 +1,7 @@
 """Finding the implementation under test. docs/conformance/targets.md is the contract."""
 
 import functools
-import importlib
+import importlib.util
 import sys
 import traceback
 from dataclasses import dataclass
@@ -93,15 +93,24 @@ def _import_path(path: Path) -> ModuleType:
     while (root / "__init__.py").exists():
         root = root.parent
     sys.path.insert(0, str(root))
-    module = _import(".".join(path.relative_to(root).with_suffix("").parts))
+    names = (path if path.is_dir() else path.with_suffix("")).relative_to(root).parts
+    name = ".".join(part.replace(".", "_") for part in names)
+    module = _import(name, file if any("." in part for part in names) else None)
     if Path(getattr(module, "__file__", None) or "") != file:
         raise UsageError(f"Python already has a module {module.__name__}: rename {path}")
     return module
 
 
-def _import(name: str) -> ModuleType:
+def _import(name: str, file: Path | None = None) -> ModuleType:
+    """``file`` is needed if its path has a dot, which Python would read as the end of a package."""
     try:
-        return importlib.import_module(name)
+        if file is None or name in sys.modules:
+            return importlib.import_module(name)
+        spec = importlib.util.spec_from_file_location(name, file)
+        assert spec is not None and spec.loader is not None
+        module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
     except ModuleNotFoundError as error:
         raise UsageError(
             f"cannot import the target: {error}. Install that module, or give --target a path"

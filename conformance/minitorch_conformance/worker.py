@@ -1,6 +1,11 @@
 """Running clauses in a second process, so that a target that hangs or dies costs one clause."""
 
+import ctypes
 import multiprocessing
+import os
+import signal
+import sys
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
@@ -14,6 +19,7 @@ from minitorch_conformance.runner import Cuda, Result, check, start_cuda
 
 # Importing a target, or compiling its CUDA kernels, may take this many times a clause's limit.
 SLOW = 6
+_SET_PARENT_DEATH_SIGNAL = 1  # PR_SET_PDEATHSIG in Linux's prctl.h
 
 
 @dataclass
@@ -72,7 +78,22 @@ def _receive(receiver: Connection, seconds: float) -> Any:
         return "it ended the Python process"
 
 
+def _end_with_parent() -> None:
+    """A command that is killed cannot stop its worker, so the worker must notice."""
+    if sys.platform == "linux":  # the kernel can also end a target that never lets a thread run
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _work(name: str | None, ids: Sequence[str], sender: Connection) -> None:
+    _end_with_parent()
     try:
         target = targets.load(name)
     except UsageError as error:

@@ -15,6 +15,8 @@ class Storage:
 
     #: Whether writes are refused, as they are if it wraps a read-only NumPy array.
     read_only = False
+    #: Whether another library has been given the same bytes, as by ``numpy()`` or ``from_numpy``.
+    exported = False
     #: Whether it is host memory that a GPU can read directly.
     pinned = False
 

@@ -16,7 +16,8 @@ from typing import Self, overload
 
 from minitorch.aten.ops import arithmetic, reductions
 from minitorch.aten.ops.methods import Methods
-from minitorch.aten.python.operators import operator, reflected
+from minitorch.aten.python.arguments import needs_variable, variable_class
+from minitorch.aten.python.operators import operator
 from minitorch.aten.spec import make_spec
 from minitorch.aten.tensor_impl import make_tensor
 from minitorch.aten.type import Type, get_type
@@ -59,25 +60,26 @@ class Tensor(Methods):
     sum = reductions.sum
     __add__ = __radd__ = operator(add)
     __mul__ = __rmul__ = operator(mul)
-    __sub__, __rsub__ = operator(sub), reflected(sub)
-    __truediv__, __rtruediv__ = operator(div), reflected(div)
+    __sub__, __truediv__ = operator(sub), operator(div)
 
-    # Autograd's methods, which need a Variable
+    # Autograd's methods. They raise for a plain Tensor. A Variable overrides them, so it comes here
+    # only through the class, as in `map(Tensor.detach, xs)`, and is sent on to its own method.
 
     @property
     def requires_grad(self) -> bool:
-        raise _needs_variable("requires_grad")
+        raise needs_variable("requires_grad")
 
     @property
     def grad(self) -> Tensor | None:
-        raise _needs_variable("grad")
+        raise needs_variable("grad")
 
     @grad.setter
     def grad(self, value: Tensor | None) -> None:
-        raise _needs_variable("grad")
+        raise needs_variable("grad")
 
     def requires_grad_(self, requires_grad: bool = True) -> Self:
-        raise _needs_variable("requires_grad_")
+        variable_class(self, "requires_grad_").requires_grad_(self, requires_grad)
+        return self
 
     def backward(
         self,
@@ -86,11 +88,13 @@ class Tensor(Methods):
         create_graph: bool = False,
         inputs: Tensor | Iterable[Tensor] | None = None,
     ) -> None:
-        raise _needs_variable("backward")
+        variable_class(self, "backward").backward(
+            self, gradient, retain_graph, create_graph, inputs
+        )
 
     def detach(self) -> Tensor:
         """The same memory, with no history."""
-        raise _needs_variable("detach")
+        return variable_class(self, "detach").detach(self)
 
     # Operators call these on any tensor. They do nothing here, and Variable overrides them.
 
@@ -104,10 +108,6 @@ class Tensor(Methods):
     def history_notes(self) -> list[str]:
         """What printing says of the tensor's history."""
         return []
-
-
-def _needs_variable(name: str) -> Exception:
-    return RuntimeError(f"{name} needs a Variable. Wrap this plain Tensor with make_variable().")
 
 
 Type.tensor_class = Tensor  # type.py cannot say so, since this module imports that one

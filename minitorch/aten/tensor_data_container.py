@@ -17,7 +17,13 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from minitorch.aten.errors import OutOfMemoryError
-from minitorch.aten.python.numbers import NotDataError, dtypes_among, locate, store
+from minitorch.aten.python.numbers import (
+    NotDataError,
+    dtypes_among,
+    locate,
+    store,
+    warn_if_history_is_lost,
+)
 from minitorch.aten.spec import cpu_spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Type
@@ -73,6 +79,7 @@ class TensorDataContainer:
     ) -> Tensor:
         """A new tensor, filled with the data. It is a Variable if ``like_type`` makes those."""
         if self.kind == "tensor":
+            warn_if_history_is_lost(self.data)
             return self._as_tensor(like_type).to(device=device, dtype=dtype, copy=True)
         spec = cpu_spec(like_type, dtype, self.sizes)
         filled = spec.dispatch_type().from_numpy(self.to_array(dtype), spec)

@@ -39,13 +39,13 @@ class TensorImpl:
     the same memory, when it is first needed.
     """
 
-    __slots__ = ("_offset", "_storage", "data_handle", "spec")
+    __slots__ = ("_lazy_storage", "_storage_offset", "data_handle", "spec")
     #: Its Type, dtype, device, sizes and strides.
     spec: Spec
     #: The backend's way to the elements. No other code looks inside it.
     data_handle: Any
-    _storage: Storage | None
-    _offset: int
+    _lazy_storage: Storage | None
+    _storage_offset: int
 
     # What it holds
 
@@ -91,7 +91,7 @@ class TensorImpl:
     @property
     def is_cpu(self) -> bool:
         """Whether the elements are in the host's memory."""
-        return self.device.is_cpu()
+        return self.defined() and self.spec.device.is_cpu()
 
     @property
     def is_cuda(self) -> bool:
@@ -162,23 +162,23 @@ class TensorImpl:
 
     def untyped_storage(self) -> Storage:
         """The bytes that this tensor and its views share."""
-        if self._storage is None:
+        if self._lazy_storage is None:
             with _lock:
-                self._storage = self._storage or self.spec.type.storage(self)
-        return self._storage
+                self._lazy_storage = self._lazy_storage or self.spec.type.storage(self)
+        return self._lazy_storage
 
     def storage_offset(self) -> int:
         """Where the first element is in the storage, counted in elements."""
-        return self._offset
+        return self._storage_offset
 
     def data_ptr(self) -> int:
         """The address of the first element, or 0 if there is none."""
         start = self.untyped_storage().data_ptr()
-        return start + self._offset * self.element_size() if self.numel() else 0
+        return start + self._storage_offset * self.element_size() if self.numel() else 0
 
     def is_pinned(self) -> bool:
         """Whether it is in the host memory that ``pin_memory`` gives."""
-        return self._storage is not None and self._storage.pinned
+        return self._lazy_storage is not None and self._lazy_storage.pinned
 
     def shallow_copy(self, type: Type | None = None) -> Tensor:
         """Another tensor of the very same memory, perhaps of another Type. Autograd is not told."""
@@ -186,8 +186,12 @@ class TensorImpl:
 
     def take_data(self, other: TensorImpl) -> None:
         """Become a tensor of the other's memory, with the other's Spec."""
-        self._storage = None if other.spec.is_sparse else other.untyped_storage()
-        self.spec, self.data_handle, self._offset = other.spec, other.data_handle, other._offset
+        self._lazy_storage = None if other.spec.is_sparse else other.untyped_storage()
+        self.spec, self.data_handle, self._storage_offset = (
+            other.spec,
+            other.data_handle,
+            other._storage_offset,
+        )
 
 
 def _entry(values: Ints, dim: int) -> int:
@@ -207,6 +211,6 @@ def make_tensor(
     tensor = object.__new__(cls or spec.tensor_class)
     tensor.spec = spec
     tensor.data_handle = handle
-    tensor._storage = storage
-    tensor._offset = offset
+    tensor._lazy_storage = storage
+    tensor._storage_offset = offset
     return tensor

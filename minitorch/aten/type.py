@@ -121,7 +121,7 @@ class Type:
     def alias(self, input: TensorImpl, spec: Spec) -> Tensor:
         """A tensor of the same memory, for ``shallow_copy``. Only the Spec's Type may differ."""
         storage = None if input.data_handle is None else input.untyped_storage()
-        return make_tensor(spec, input.data_handle, None, storage, input._offset)
+        return make_tensor(spec, input.data_handle, None, storage, input._storage_offset)
 
     def copy_(self, target: Tensor, source: Tensor) -> None:
         """Broadcast, convert and write. Between the CPU and a GPU, the GPU's Type is called."""

@@ -69,7 +69,23 @@ def composite(
     result = _as_new_variable(result, arguments)
     if recording:
         record(op, result, arguments)
+        if op.name in _SAVED_AS_VIEWS:
+            _save_as_views(result, _SAVED_AS_VIEWS[op.name])
     return result
+
+
+#: The arguments that PyTorch saves only as a view or a copy. An assignment to such an argument's
+#: ``data`` after the forward pass does not reach the backward pass, and programs rely on that.
+_SAVED_AS_VIEWS = {"linear": ["weight"], "batched_matmul": ["input", "other"], "rdiv": ["input"]}
+
+
+def _save_as_views(result: Variable, names: list[str]) -> None:
+    node = result.grad_fn_unsafe()
+    for name in names:
+        saved = node and node.saved.get(name)
+        if isinstance(saved, SavedVariable):
+            original, saved.variable = saved.variable, saved.variable.detach()
+            saved.variable.set_gradient_edge(original.gradient_edge())
 
 
 def _record_views(op: Op, views: Sequence[Tensor], arguments: Arguments, recording: bool) -> None:

@@ -45,12 +45,14 @@ def accumulate_only(
 ) -> None:
     """``backward(inputs=)``, which fills the ``grad`` of just those tensors."""
     targets = {x: x.gradient_edge() for x in differentiable(inputs, "inputs")}
+    for target in targets:
+        target.retain_grad()  # so a result's is filled by a hook, in this pass and in later ones
     task = PartialGraphTask(seeds, retain_graph, create_graph, list(targets.values()))
     task.run()
     with AutoGradMode(create_graph):
         for target, edge in targets.items():
             grad = task.captured[edge]
-            if grad is not None and not target.retains_grad:  # or a hook has kept it already
+            if grad is not None and target.is_leaf:
                 accumulate(target, grad)
 
 

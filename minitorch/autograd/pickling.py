@@ -11,6 +11,7 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.tensor import Tensor
+from minitorch.autograd.python.methods import recast
 
 if TYPE_CHECKING:
     from minitorch.autograd.variable import Variable
@@ -19,24 +20,36 @@ if TYPE_CHECKING:
 def reduce(self: Variable) -> tuple[Any, ...]:
     """The history and the gradient are left behind."""
     arguments = (type(self), self.tensor_data(), self.requires_grad)
-    return rebuild_variable, arguments, _user_attributes(self)
+    is_custom = type(self).__getstate__ is not object.__getstate__
+    return (
+        rebuild_variable,
+        arguments,
+        _without_meta(self.__getstate__() if is_custom else vars(self)),
+    )
 
 
 def rebuild_variable(cls: type[Variable], data: Tensor, requires_grad: bool) -> Variable:
     from minitorch.autograd.factories import make_variable  # which imports Variable
 
-    return make_variable(data).as_subclass(cls).requires_grad_(requires_grad)
+    return recast(make_variable(data), cls).requires_grad_(requires_grad)
 
 
 def deep_copy(self: Variable, memo: dict[int, Any]) -> Variable:
     if not self.is_leaf:
         raise RuntimeError("only a leaf can be deep-copied, not its history. Call detach() first.")
-    copy = rebuild_variable(type(self), deepcopy(self.tensor_data(), memo), self.requires_grad)
-    memo[id(self)] = copy
-    copy._meta().grad = deepcopy(self.grad, memo)
-    vars(copy).update(deepcopy(_user_attributes(self), memo))
+    copy = copy_around(self, deepcopy(self.tensor_data(), memo), memo)
+    copy._ensure_meta().grad = deepcopy(self.grad, memo)
     return copy
 
 
-def _user_attributes(variable: Variable) -> dict[str, Any]:
-    return {name: value for name, value in vars(variable).items() if name != "autograd_meta"}
+def copy_around(self: Variable, data: Tensor, memo: dict[int, Any]) -> Variable:
+    """A leaf of the plain tensor ``data``, with this one's class and copies of its attributes."""
+    copy = memo[id(self)] = rebuild_variable(type(self), data, self.requires_grad)
+    vars(copy).update(deepcopy(_without_meta(vars(self)), memo))
+    return copy
+
+
+def _without_meta(state: Any) -> Any:
+    if not isinstance(state, dict):
+        return state
+    return {name: value for name, value in state.items() if name != "autograd_meta"}

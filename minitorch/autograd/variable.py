@@ -28,7 +28,7 @@ from minitorch.autograd.python import anomaly, methods
 from minitorch.autograd.saved_variable import VariableVersion
 from minitorch.core.removed import removed
 
-_lock = RLock()  # so that two threads cannot each give one Variable a version counter
+_lock = RLock()  # so that two threads cannot each give one Variable a counter or an accumulator
 
 
 class Variable(Tensor):
@@ -39,10 +39,11 @@ class Variable(Tensor):
 
     get = removed("since #5127 its fields are hidden, so use grad_fn, gradient_edge() and the like")
 
-    def _meta(self) -> AutogradMeta:
+    def _ensure_meta(self) -> AutogradMeta:
         """``autograd_meta``, which is made now if there is none."""
         if self.autograd_meta is None:
-            self.autograd_meta = AutogradMeta()
+            fresh = AutogradMeta()
+            self.autograd_meta = self.autograd_meta or fresh  # another thread may have been first
         return self.autograd_meta
 
     # Its place in the graph
@@ -74,7 +75,7 @@ class Variable(Tensor):
             )
         if self.grad_fn is None:
             if requires_grad or self.autograd_meta is not None:
-                self._meta().wants_grad = requires_grad
+                self._ensure_meta().wants_grad = requires_grad
         elif not requires_grad:
             raise RuntimeError("only a leaf can stop requiring grad. For a result, use detach().")
         return self
@@ -89,15 +90,16 @@ class Variable(Tensor):
         if meta.edge.function is not None or not self.requires_grad:
             return meta.edge
         # A leaf that requires grad. All its uses in a graph must lead to one AccumulateGrad.
-        accumulator = None if meta.accumulator is None else meta.accumulator()
-        if accumulator is None:
-            accumulator = AccumulateGrad(self, meta)
-            meta.accumulator = ref(accumulator)
+        with _lock:
+            accumulator = None if meta.accumulator is None else meta.accumulator()
+            if accumulator is None:
+                accumulator = AccumulateGrad(self, meta)
+                meta.accumulator = ref(accumulator)
         return Edge(accumulator, 0)
 
     def set_gradient_edge(self, edge: Edge) -> None:
         """Set ``grad_fn`` and ``output_nr``, which make sense only together."""
-        meta = self._meta()
+        meta = self._ensure_meta()
         meta.edge = edge
         if meta.retains_grad:
             hooks.retain_grad(self, edge)
@@ -139,7 +141,12 @@ class Variable(Tensor):
     @property
     def grad(self) -> Tensor | None:
         """The sum of the gradients that backward passes have brought to this leaf."""
-        return None if self.autograd_meta is None else self.autograd_meta.grad
+        meta = self.autograd_meta
+        if meta is None:
+            return None
+        if meta.grad is None and meta.edge.function is not None and not meta.retains_grad:
+            methods.warn_that_grad_is_not_kept()
+        return meta.grad
 
     @grad.setter
     def grad(self, value: Tensor | None) -> None:
@@ -147,7 +154,7 @@ class Variable(Tensor):
             raise TypeError(f"a gradient must be a Variable or None, not {type(value).__name__}")
         if value is not None and (value is self or not value.spec.agrees_with(self.spec)):
             raise RuntimeError(f"the gradient must be another {self.spec}, not {value.spec}")
-        self._meta().grad = value
+        self._ensure_meta().grad = value
 
     @grad.deleter
     def grad(self) -> None:
@@ -170,7 +177,7 @@ class Variable(Tensor):
             raise RuntimeError("cannot register a hook on a tensor that doesn't require gradient")
         handle = hooks.register(node, input_nr, hook)
         if self.is_leaf:
-            self._meta().leaf_hooks = node.hooks
+            self._ensure_meta().leaf_hooks = node.hooks
         return handle
 
     def retain_grad(self) -> None:
@@ -178,7 +185,7 @@ class Variable(Tensor):
         if not self.requires_grad:
             raise RuntimeError("can't retain_grad on Tensor that has requires_grad=False")
         if not self.is_leaf and not self.retains_grad:
-            self._meta().retains_grad = True
+            self._ensure_meta().retains_grad = True
             hooks.retain_grad(self, self.gradient_edge())
 
     @property
@@ -193,7 +200,7 @@ class Variable(Tensor):
         meta = self.autograd_meta
         if meta is None or meta.version_counter is None:
             with _lock:
-                meta = self._meta()
+                meta = self._ensure_meta()
                 meta.version_counter = meta.version_counter or VariableVersion()
         return meta.version_counter
 
@@ -213,7 +220,7 @@ class Variable(Tensor):
     def detach(self) -> Variable:
         """A new leaf that needs no gradient. It shares this one's memory, and so its version."""
         result = as_variable_ref(self.shallow_copy())
-        result._meta().version_counter = self.version_counter()
+        result._ensure_meta().version_counter = self.version_counter()
         return result
 
     # A write that is recorded *rebases* its target, which is to give it a new history: the write's
@@ -224,7 +231,7 @@ class Variable(Tensor):
 
         A leaf that requires grad cannot: its gradient is for the value that the user gave it.
         """
-        meta = self._meta()
+        meta = self._ensure_meta()
         if meta.view is not None:
             view_meta.check_may_write(meta.view)
         if meta.wants_grad:

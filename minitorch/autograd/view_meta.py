@@ -99,7 +99,7 @@ def base(self: Variable) -> Variable:
 
 def _restriction_of(view: Variable) -> Restriction | None:
     """A view's restriction, which every view of it inherits."""
-    meta = view._meta()
+    meta = view._ensure_meta()
     assert meta.view is not None
     return meta.view.restriction or (Restriction.MADE_A_LEAF if meta.wants_grad else None)
 

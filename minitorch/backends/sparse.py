@@ -13,8 +13,10 @@ from typing import TYPE_CHECKING, Any
 from minitorch.aten.errors import UnsupportedError
 from minitorch.aten.op import Op
 from minitorch.aten.ops import sparse
+from minitorch.aten.ops.conversion import widened
 from minitorch.aten.ops.elementwise import binary, unary
 from minitorch.aten.ops.indexing import put_, take
+from minitorch.aten.ops.pieces import pieces
 from minitorch.aten.ops.rearranging import cat
 from minitorch.aten.ops.sparse import Coo, assemble, parts
 from minitorch.aten.spec import Spec
@@ -136,8 +138,12 @@ class SparseType(Type):
         if other.is_sparse or input.sparse_dim() != 2 or len(spec.sizes) != 2:
             raise UnsupportedError("a sparse matrix can be multiplied only by a dense matrix")
         (rows, columns), values = parts(input).indices, parts(input).values
-        terms = take(other, 0, [columns]) * values.unsqueeze(1)
-        return put_(other.new_zeros(spec.sizes), 0, [rows], terms, accumulate=True)
+        scales = widened(values).unsqueeze(1)
+        result = scales.new_zeros(spec.sizes)
+        for some in pieces(rows.spec.sizes, spec.sizes[1]):
+            terms = take(other, 0, [columns[some]]) * scales[some]
+            put_(result, 0, [rows[some]], terms, accumulate=True)
+        return result.to(spec.dtype)
 
 
 def _coalesced(input: Tensor) -> Tensor:

@@ -104,7 +104,7 @@ def _outrank(junior: TypeMeta, senior: TypeMeta) -> TypeMeta:
 
 def can_cast(from_: TypeMeta, to: TypeMeta) -> bool:
     """Whether a result may be written into a tensor of another dtype: never down a category."""
-    return from_.category <= to.category
+    return from_ is to or Category.NONE < from_.category <= to.category
 
 
 def accumulation_dtype(dtype: TypeMeta) -> TypeMeta:

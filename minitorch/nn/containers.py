@@ -1,59 +1,79 @@
 """Modules that only hold others. Upstream: ``torch/nn/modules/container.py``."""
 
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
-from itertools import count, groupby
+from itertools import count, groupby, islice
 from typing import Any, Self
 
-from minitorch.nn.module import Module
+from minitorch.library import refuse_overrides
+from minitorch.nn.module import Module, outline
 
 
 class _Numbered(Module):
     """A list of children, each named after its position."""
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        instead = "override __getitem__"
+        refuse_overrides(cls, _get_item_by_idx=instead, _get_abs_string_index=instead)
+
     def __len__(self) -> int:
-        return len(self._members(Module))
+        return len(self._modules)
 
     def __iter__(self) -> Iterator[Module]:
-        return iter(self._members(Module).values())
+        return iter(self._modules.in_order())
 
     def __setitem__(self, index: int, module: Module) -> None:
-        self.add_module(list(self._members(Module))[index], module)
+        self.add_module(_name_at(self, index), module)
 
     def __delitem__(self, index: int | slice) -> None:
-        modules = list(self)
+        modules = self._modules.in_order()
         del modules[index]
-        self._renumber(modules)
+        self.__renumber(modules)
 
-    def _renumber(self, modules: list[Module]) -> None:
-        for name in self._members(Module):
-            delattr(self, name)
-        self.extend(modules)
-
-    def extend(self, modules: Iterable[Module]) -> Self:
-        """Add modules at the end."""
-        # A slice of a Sequential keeps its names, so the next number may be taken.
-        free = (name for name in map(str, count(len(self))) if name not in vars(self))
-        for module in list(modules):
-            self.add_module(next(free), module)
-        return self
-
-    __iadd__ = extend
+    def __renumber(self, modules: list[Module]) -> None:
+        for name in list(self._modules):
+            del self._modules[name]
+        self._modules.update((str(number), module) for number, module in enumerate(modules))
 
     def append(self, module: Module) -> Self:
         """Add a module at the end."""
-        return self.extend([module])
+        # A slice of a Sequential keeps its names, so the next number may be taken.
+        free = (name for name in map(str, count(len(self._modules))) if name not in vars(self))
+        self.add_module(next(free), module)
+        return self
+
+    def extend(self, modules: Iterable[Module]) -> Self:
+        """Add modules at the end."""
+        for module in list(modules):
+            _Numbered.append(self, module)  # a subclass's own `append` may call `extend`
+        return self
+
+    def __iadd__(self, modules: Iterable[Module]) -> Self:
+        return self.extend(modules)
 
     def insert(self, index: int, module: Module) -> None:
         """Add a module before a position."""
-        *modules, last = self.append(module)  # which refuses a non-module before anything moves
+        _Numbered.append(self, module)  # which refuses a non-module before anything moves
+        *modules, last = self._modules.in_order()
         modules.insert(index, last)
-        self._renumber(modules)
+        self.__renumber(modules)
 
     def pop(self, index: int) -> Module:
         """Take out the module at a position, and return it."""
         module = list(self)[index]
         del self[index]
         return module
+
+
+def _name_at(container: _Numbered, index: int) -> str:
+    names = container._modules.names
+    if not -len(names) <= index < len(names):
+        raise IndexError(f"index {index} is out of range for {len(names)} modules")
+    position = range(len(names))[index]
+    if isinstance(container, ModuleList) and str(position) in names:
+        return str(position)
+    return next(islice(names, position, None))
 
 
 class Sequential(_Numbered):
@@ -64,12 +84,12 @@ class Sequential(_Numbered):
             for name, module in modules[0].items():
                 self.add_module(name, module)
         else:
-            self.extend(modules)
+            _Numbered.extend(self, modules)
 
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
-            return Sequential(dict(list(self._members(Module).items())[index]))
-        return list(self)[index]
+            return type(self)(OrderedDict(list(self._modules.items())[index]))
+        return self._modules[_name_at(self, index)]
 
     def forward(self, input: Any) -> Any:
         for module in self:
@@ -84,9 +104,11 @@ class ModuleList(_Numbered):
         self.extend(modules or ())
 
     def __getitem__(self, index: int | slice) -> Any:
-        return ModuleList(list(self)[index]) if isinstance(index, slice) else list(self)[index]
+        if isinstance(index, slice):
+            return type(self)(self._modules.in_order()[index])
+        return self._modules[_name_at(self, index)]
 
-    def _child_lines(self) -> list[str]:
+    def __repr__(self) -> str:
         """Neighbours that print alike share a line."""
         lines, start = [], 0
         for text, run in groupby(map(repr, self)):
@@ -94,7 +116,7 @@ class ModuleList(_Numbered):
             label = f"({start}-{start + size - 1}): {size} x" if size > 1 else f"({start}):"
             lines.append(f"{label} {text}")
             start += size
-        return lines
+        return outline(self, lines)
 
 
 class ModuleDict(Module, MutableMapping[str, Module]):
@@ -106,8 +128,7 @@ class ModuleDict(Module, MutableMapping[str, Module]):
         self.update(modules or ())
 
     def __getitem__(self, key: str) -> Module:
-        module: Module = self._members(Module)[key]
-        return module
+        return self._modules[key]
 
     def __setitem__(self, key: str, module: Module) -> None:
         self.add_module(key, module)
@@ -118,9 +139,9 @@ class ModuleDict(Module, MutableMapping[str, Module]):
         delattr(self, key)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._members(Module))
+        return iter(self._modules)
 
     def __len__(self) -> int:
-        return len(self._members(Module))
+        return len(self._modules)
 
     __eq__, __hash__ = object.__eq__, object.__hash__  # by identity, as for any Module

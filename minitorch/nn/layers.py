@@ -6,7 +6,7 @@ Upstream: ``linear.py``, ``conv.py``, ``sparse.py``, ``normalization.py`` and ``
 
 import math
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import minitorch
 from minitorch import Tensor
@@ -59,7 +59,7 @@ class Linear(_Weighted):
 
 
 class _Conv(_Weighted):
-    dims: ClassVar[int]
+    padding_mode = "zeros"
 
     def __init__(
         self,
@@ -74,34 +74,43 @@ class _Conv(_Weighted):
         padding_mode: str = "zeros",
         **placement: Any,
     ) -> None:
-        if padding_mode != "zeros":
-            raise NotImplementedError(f"the only padding_mode is 'zeros', not {padding_mode!r}")
+        _check_padding_mode(padding_mode)
+        dims = 1 if isinstance(self, Conv1d) else 2
         if groups < 1 or in_channels % groups or out_channels % groups:
             raise ValueError(f"groups={groups} must divide {in_channels} and {out_channels}")
         self.in_channels, self.out_channels, self.groups = in_channels, out_channels, groups
-        self.kernel_size = per_dimension("kernel_size", kernel_size, self.dims)
-        self.stride = per_dimension("stride", stride, self.dims)
+        self.kernel_size = per_dimension("kernel_size", kernel_size, dims)
+        self.stride = per_dimension("stride", stride, dims)
         self.padding: tuple[int, ...] | str
         if not isinstance(padding, str):
-            self.padding = per_dimension("padding", padding, self.dims)
+            self.padding = per_dimension("padding", padding, dims)
         elif padding == "valid" or (padding == "same" and max(self.stride) == 1):
             self.padding = padding
         else:
             raise ValueError(f"padding={padding!r} is not 'valid', or 'same' with a stride of 1")
-        self.dilation = per_dimension("dilation", dilation, self.dims)
+        self.dilation = per_dimension("dilation", dilation, dims)
         shape = (out_channels, in_channels // groups, *self.kernel_size)
         super().__init__(shape, bias, **placement)
 
     def forward(self, input: Tensor) -> Tensor:
-        convolve = F.conv1d if self.dims == 1 else F.conv2d
-        options = self.stride, self.padding, self.dilation, self.groups
-        return convolve(input, self.weight, self.bias, *options)
+        return self._conv_forward(input, self.weight, self.bias)
+
+    def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        _check_padding_mode(self.padding_mode)
+        convolve = F.conv1d if isinstance(self, Conv1d) else F.conv2d
+        return convolve(input, weight, bias, self.stride, self.padding, self.dilation, self.groups)
 
     def extra_repr(self) -> str:
         text = f"{self.in_channels}, {self.out_channels}, kernel_size={self.kernel_size}"
         text += f", stride={self.stride}"
-        text += _unusual(self, padding=(0,) * self.dims, dilation=(1,) * self.dims, groups=1)
+        dims = len(self.kernel_size)
+        text += _unusual(self, padding=(0,) * dims, dilation=(1,) * dims, groups=1)
         return text + (", bias=False" if self.bias is None else "")
+
+
+def _check_padding_mode(mode: str) -> None:
+    if mode != "zeros":
+        raise NotImplementedError(f"the only padding_mode is 'zeros', not {mode!r}")
 
 
 def _unusual(module: Module, **usual: Any) -> str:
@@ -113,13 +122,9 @@ def _unusual(module: Module, **usual: Any) -> str:
 class Conv1d(_Conv):
     """``functional.conv1d``, with its filters."""
 
-    dims = 1
-
 
 class Conv2d(_Conv):
     """``functional.conv2d``, with its filters."""
-
-    dims = 2
 
 
 class Embedding(Module):
@@ -146,6 +151,9 @@ class Embedding(Module):
     def reset_parameters(self) -> None:
         """Draw normal values, and zero the padding's row."""
         init.normal_(self.weight)
+        self._fill_padding_idx_with_zero()
+
+    def _fill_padding_idx_with_zero(self) -> None:
         if self.padding_idx is not None:
             self.weight.detach()[self.padding_idx] = 0
 
@@ -203,7 +211,7 @@ class LayerNorm(_Norm):
 
 
 class _BatchNorm(_Norm):
-    input_dims: ClassVar[tuple[int, ...]]
+    _version = 2  # version 1 had no num_batches_tracked
     running_mean: Tensor | None
     running_var: Tensor | None
     num_batches_tracked: Tensor | None
@@ -239,10 +247,26 @@ class _BatchNorm(_Norm):
         super().reset_parameters()
         self.reset_running_stats()
 
-    def forward(self, input: Tensor) -> Tensor:
-        if input.ndim not in self.input_dims:
-            wanted = " or ".join(f"{dims}D" for dims in self.input_dims)
+    def _load_from_state_dict(
+        self,
+        state_dict: dict[str, Any],
+        prefix: str,
+        local_metadata: dict[str, Any],
+        *others: Any,
+        **named: Any,
+    ) -> None:
+        if local_metadata.get("version", 1) < 2 and self.num_batches_tracked is not None:
+            state_dict.setdefault(prefix + "num_batches_tracked", self.num_batches_tracked)
+        super()._load_from_state_dict(state_dict, prefix, local_metadata, *others, **named)
+
+    def _check_input_dim(self, input: Tensor) -> None:
+        allowed = (2, 3) if isinstance(self, BatchNorm1d) else (4,)
+        if input.ndim not in allowed:
+            wanted = " or ".join(f"{dims}D" for dims in allowed)
             raise ValueError(f"expected {wanted} input (got {input.ndim}D input)")
+
+    def forward(self, input: Tensor) -> Tensor:
+        self._check_input_dim(input)
         mean, var, momentum = self.running_mean, self.running_var, self.momentum
         if self.training and not self.track_running_stats:
             mean = var = None
@@ -264,10 +288,6 @@ class _BatchNorm(_Norm):
 class BatchNorm1d(_BatchNorm):
     """``functional.batch_norm`` for ``(batch, channels)`` or ``(batch, channels, length)``."""
 
-    input_dims = (2, 3)
-
 
 class BatchNorm2d(_BatchNorm):
     """``functional.batch_norm`` for images."""
-
-    input_dims = (4,)

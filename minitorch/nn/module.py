@@ -1,7 +1,6 @@
 """Module: a function with state, in a tree of others like it.
 
-Parameters, buffers and children are ordinary attributes, and a Module notes the kind of each.
-Upstream keeps them in three dictionaries instead, and so reads each one through ``__getattr__``.
+A subclass may override the private methods too, since each is one that PyTorch calls.
 
 Upstream: ``torch/nn/modules/module.py``.
 """
@@ -9,48 +8,45 @@ Upstream: ``torch/nn/modules/module.py``.
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple, Self, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any, Self, TypeVar
 
 import minitorch
 from minitorch import Tensor
 from minitorch.autograd import RemovableHandle
+from minitorch.library import refuse_overrides
+from minitorch.nn import state
+from minitorch.nn.members import Members, Registry
 from minitorch.nn.parameter import Parameter
+from minitorch.nn.state import IncompatibleKeys
 
 T = TypeVar("T")
 Named = Iterator[tuple[str, T]]
 
 
-class IncompatibleKeys(NamedTuple):
-    """What ``load_state_dict`` did not find, and what it found no place for."""
-
-    missing_keys: list[str]
-    unexpected_keys: list[str]
-
-    def __repr__(self) -> str:
-        keys = f"missing_keys={self.missing_keys}, unexpected_keys={self.unexpected_keys}"
-        return f"IncompatibleKeys({keys})" if any(self) else "<All keys matched successfully>"
-
-
 class Module:
     """Subclass it, assign Parameters and Modules to its attributes, and define ``forward``."""
 
-    training: bool
-    #: Each member's name and kind: Parameter, Module, or Tensor for a buffer. Any may be None.
-    _kinds: dict[str, type]
-    #: For each buffer, whether it belongs in ``state_dict``.
-    _persistent: dict[str, bool]
-    _pre_hooks: list[Callable[..., Any]]
-    _hooks: list[Callable[..., Any]]
-
-    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
-        """The state is made here, so that a subclass can be a dataclass."""
-        self = super().__new__(cls)
-        vars(self).update(training=True, _kinds={}, _persistent={}, _pre_hooks=[], _hooks=[])
-        return self
+    training = True
+    #: It is saved with the state, so that ``_load_from_state_dict`` can tell an older one.
+    _version = 1
 
     def __init__(self) -> None:
         """A Module takes no arguments, unless its subclass does."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        instead = "override __call__"
+        refuse_overrides(cls, _call_impl=instead, _wrapped_call_impl=instead)
+
+    @cached_property
+    def __registry(self) -> Registry:
+        """It is made on first use, so a subclass need not call ``__init__``."""
+        return Registry.taken_from(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
 
     # Calling it
 
@@ -59,103 +55,144 @@ class Module:
         raise NotImplementedError(f"{type(self).__name__} must define forward()")
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        if not self._pre_hooks and not self._hooks:
+        registry = self.__registry
+        if not registry.pre_hooks and not registry.hooks:
             return self.forward(*args, **kwargs)
-        for hook in tuple(self._pre_hooks):
+        for hook in tuple(registry.pre_hooks):
             if (changed := hook(self, args)) is not None:
                 args = changed if isinstance(changed, tuple) else (changed,)
         output = self.forward(*args, **kwargs)
-        for hook in tuple(self._hooks):
+        for hook in tuple(registry.hooks):
             if (changed := hook(self, args, output)) is not None:
                 output = changed
         return output
 
     def register_forward_pre_hook(self, hook: Callable[..., Any]) -> RemovableHandle:
         """Call ``hook(module, args)`` before ``forward``. What it returns replaces ``args``."""
-        self._pre_hooks.append(hook)
-        return RemovableHandle(self._pre_hooks, hook)
+        return _add_hook(self.__registry.pre_hooks, hook)
 
     def register_forward_hook(self, hook: Callable[..., Any]) -> RemovableHandle:
         """Call ``hook(module, args, output)`` afterwards. What it returns replaces ``output``."""
-        self._hooks.append(hook)
-        return RemovableHandle(self._hooks, hook)
+        return _add_hook(self.__registry.hooks, hook)
 
     # Giving it members
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Refuses what would quietly take a member out of training or out of a checkpoint."""
-        if isinstance(value, (Parameter, Module)):
-            self._kinds[name] = Parameter if isinstance(value, Parameter) else Module
-        elif name in self._kinds:
-            _check_kind(name, value, self._kinds[name])
-        super().__setattr__(name, value)
+        registry = self.__registry
+        kind = was = registry.kind_of(name)
+        if name in _UPSTREAM_STATE:
+            raise AttributeError(f"{name} cannot be assigned: {_UPSTREAM_STATE[name]}")
+        if isinstance(value, (Parameter, Module)) and not _is_property(self, name):
+            kind = "parameter" if isinstance(value, Parameter) else "module"
+        if kind != was:
+            registry.forget(name)
+            vars(self).pop(name, None)
+        if kind == "parameter":
+            self.register_parameter(name, value)
+        elif kind == "buffer":
+            self.register_buffer(name, value, name not in registry.non_persistent)
+        elif kind == "module":
+            _check_kind(name, value, Module)
+            self._modules[name] = value
+        else:
+            super().__setattr__(name, value)
 
     def __delattr__(self, name: str) -> None:
+        self.__registry.forget(name)
         super().__delattr__(name)
-        self._kinds.pop(name, None)
 
     def register_parameter(self, name: str, param: Parameter | None) -> None:
         """Assign a Parameter to the attribute of this name."""
-        self._register(name, param, Parameter)
+        self.__register("parameter", name, param, Parameter)
 
     def add_module(self, name: str, module: Module | None) -> None:
         """Assign a child to the attribute of this name."""
-        self._register(name, module, Module)
+        self.__register("module", name, module, Module)
 
     def register_buffer(self, name: str, tensor: Tensor | None, persistent: bool = True) -> None:
         """Keep a tensor that moves with the module, and is saved with it, but is not trained."""
-        self._register(name, tensor, Tensor)
-        self._persistent[name] = persistent
+        self.__register("buffer", name, tensor, Tensor)
+        left_out = self.__registry.non_persistent
+        (left_out.discard if persistent else left_out.add)(name)
 
-    def _register(self, name: str, value: object, kind: type) -> None:
+    def __register(self, kind: str, name: str, value: object, cls: type) -> None:
         if not name or "." in name:
             raise KeyError(f"a name must not be empty or contain '.', but got {name!r}")
-        if hasattr(self, name) and not isinstance(getattr(self, name), kind | None):
+        registry = self.__registry
+        if registry.kind_of(name) != kind and not isinstance(getattr(self, name, None), cls | None):
             raise KeyError(f"attribute {name!r} already exists: choose another name")
-        _check_kind(name, value, kind)
-        setattr(self, name, value)
-        self._kinds[name] = kind
+        _check_kind(name, value, cls)
+        if registry.kind_of(name) != kind:
+            registry.forget(name)
+        Members[object](self, registry.names[kind])[name] = value
 
     # Finding them
 
-    def _members(self, kind: type) -> dict[str, Any]:
-        """This module's members of one kind, by name."""
-        return {name: vars(self).get(name) for name, its in self._kinds.items() if its is kind}
+    @property
+    def _parameters(self) -> Members[Parameter | None]:
+        return Members(self, self.__registry.names["parameter"])
 
-    def _own(self, kind: type[T]) -> dict[str, T]:
-        """``_members``, less those that are None."""
-        return {name: x for name, x in self._members(kind).items() if x is not None}
+    @property
+    def _buffers(self) -> Members[Tensor | None]:
+        return Members(self, self.__registry.names["buffer"])
+
+    @property
+    def _modules(self) -> Members[Module]:
+        return Members(self, self.__registry.names["module"])
+
+    @property
+    def _non_persistent_buffers_set(self) -> set[str]:
+        return self.__registry.non_persistent
 
     def named_children(self) -> Named[Module]:
         """The modules that this one holds directly, each once."""
-        return _once(self._own(Module).items())
+        return _once(self._modules.present())
 
-    def named_modules(self, *, prefix: str = "", remove_duplicate: bool = True) -> Named[Module]:
+    def named_modules(
+        self, memo: set[object] | None = None, prefix: str = "", remove_duplicate: bool = True
+    ) -> Named[Module]:
         """This module and all below it, parents first, by dotted names."""
-        seen = set()
+        memo = set() if memo is None else memo
+        key = self if isinstance(self, Hashable) else id(self)  # a dataclass may have no hash
+        if key not in memo:
+            if remove_duplicate:
+                memo.add(key)
+            yield prefix, self
+            for name, child in self._modules.present():
+                yield from child.named_modules(memo, _joined(prefix, name), remove_duplicate)
 
-        def walk(path: str, module: Module) -> Named[Module]:
-            if not remove_duplicate or id(module) not in seen:
-                seen.add(id(module))
-                yield path, module
-                for name, child in module._own(Module).items():
-                    yield from walk(_joined(path, name), child)
-
-        return walk(prefix, self)
-
-    def _named(self, kind: type[T], prefix: str, recurse: bool) -> Named[T]:
-        modules = self.named_modules(prefix=prefix) if recurse else [(prefix, self)]
-        return _once(
-            (_joined(at, name), x) for at, m in modules for name, x in m._own(kind).items()
+    def _named_members(
+        self,
+        get_members_fn: Callable[[Module], Iterable[tuple[str, T | None]]],
+        prefix: str = "",
+        recurse: bool = True,
+        remove_duplicate: bool = True,
+    ) -> Named[T]:
+        modules: Iterable[tuple[str, Module]] = [(prefix, self)]
+        if recurse:
+            modules = self.named_modules(prefix=prefix, remove_duplicate=remove_duplicate)
+        members = (
+            (_joined(path, name), member)
+            for path, module in modules
+            for name, member in get_members_fn(module)
+            if member is not None
         )
+        return _once(members) if remove_duplicate else members
 
-    def named_parameters(self, prefix: str = "", recurse: bool = True) -> Named[Parameter]:
+    def named_parameters(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Named[Parameter]:
         """Every Parameter by its dotted name. A shared one comes once, by its first name."""
-        return self._named(Parameter, prefix, recurse)
+        options = prefix, recurse, remove_duplicate
+        return self._named_members(lambda module: module._parameters.present(), *options)
 
-    def named_buffers(self, prefix: str = "", recurse: bool = True) -> Named[Tensor]:
+    def named_buffers(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Named[Tensor]:
         """Every buffer by its dotted name."""
-        return self._named(Tensor, prefix, recurse)
+        options = prefix, recurse, remove_duplicate
+        return self._named_members(lambda module: module._buffers.present(), *options)
 
     def children(self) -> Iterator[Module]:
         """``named_children`` without the names."""
@@ -175,40 +212,62 @@ class Module:
 
     # Its state
 
-    def state_dict(self) -> dict[str, Tensor]:
+    def state_dict(
+        self, destination: Any = None, prefix: str = "", keep_vars: bool = False
+    ) -> dict[str, Any]:
         """The parameters and buffers under all their names. They share the module's memory."""
-        return OrderedDict(
-            (_joined(path, name), tensor.detach())
-            for path, module in self.named_modules(remove_duplicate=False)
-            for kind in (Parameter, Tensor)
-            for name, tensor in module._own(kind).items()
-            if kind is Parameter or module._persistent[name]
-        )
+        if destination is None:
+            destination = OrderedDict()
+            destination._metadata = {}
+        if hasattr(destination, "_metadata"):
+            destination._metadata[prefix[:-1]] = {"version": self._version}
+        self._save_to_state_dict(destination, prefix, keep_vars)
+        for name, child in self._modules.present():
+            child.state_dict(
+                destination=destination, prefix=f"{prefix}{name}.", keep_vars=keep_vars
+            )
+        filled: dict[str, Any] = destination
+        return filled
+
+    def _save_to_state_dict(self, destination: Any, prefix: str, keep_vars: bool) -> None:
+        for name, tensor in state.saved_members(self):
+            destination[prefix + name] = tensor if keep_vars else tensor.detach()
+        if state.overrides(self, "get_extra_state"):
+            destination[prefix + state.EXTRA_STATE] = self.get_extra_state()
 
     def load_state_dict(
-        self, state_dict: Mapping[str, Tensor], strict: bool = True
+        self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
     ) -> IncompatibleKeys:
-        """Copy values in. If anything does not fit, it says what, and changes nothing."""
+        """Copy values in. If anything does not fit, it says what, and changes nothing.
+
+        With ``assign``, the module takes the given tensors themselves in place of its own.
+        """
         if not isinstance(state_dict, Mapping):
             raise TypeError(f"expected a dictionary of tensors, not a {type(state_dict).__name__}")
-        own = self.state_dict()
-        missing = [name for name in own if name not in state_dict]
-        unexpected = [name for name in state_dict if name not in own]
-        pairs = {name: (own[name], state_dict[name]) for name in own if name in state_dict}
-        problems = [f"Missing key(s): {missing}"] if strict and missing else []
-        problems += [f"Unexpected key(s): {unexpected}"] if strict and unexpected else []
-        for name, (target, source) in pairs.items():
-            if not isinstance(source, minitorch.Variable):
-                problems.append(f"{name} must be a minitorch tensor, not {type(source)}")
-            elif source.shape != target.shape:
-                shapes = f"given {list(source.shape)}, but the module has {list(target.shape)}"
-                problems.append(f"size mismatch for {name}: {shapes}")
-        if problems:
-            title = f"Error(s) in loading state_dict for {type(self).__name__}:"
-            raise RuntimeError("\n\t".join([title, *problems]))
-        for target, source in pairs.values():
-            target.copy_(source.detach())
-        return IncompatibleKeys(missing, unexpected)
+        return state.load_tree(self, state_dict, strict, assign)
+
+    def _load_from_state_dict(
+        self,
+        state_dict: dict[str, Any],
+        prefix: str,
+        local_metadata: dict[str, Any],
+        strict: bool,
+        missing_keys: list[str],
+        unexpected_keys: list[str],
+        error_msgs: list[str],
+    ) -> None:
+        missing, unexpected = state.load_own(self, state_dict, prefix, local_metadata, error_msgs)
+        if strict:
+            missing_keys += missing
+            unexpected_keys += unexpected
+
+    def get_extra_state(self) -> Any:
+        """Define this and ``set_extra_state`` to keep more than tensors in ``state_dict``."""
+        raise NotImplementedError(f"{type(self).__name__} defines no get_extra_state()")
+
+    def set_extra_state(self, state: Any) -> None:
+        """``load_state_dict`` calls it with what ``get_extra_state`` gave."""
+        raise NotImplementedError(f"{type(self).__name__} defines no set_extra_state()")
 
     # Changing the whole tree
 
@@ -241,52 +300,53 @@ class Module:
     def zero_grad(self, set_to_none: bool = True) -> None:
         """Forget the parameters' gradients."""
         for parameter in self.parameters():
-            if parameter.grad is not None:
-                parameter.grad = None if set_to_none else parameter.grad.detach().zero_()
+            if (grad := parameter.grad) is not None:
+                grad = grad.detach() if grad.requires_grad else grad
+                parameter.grad = None if set_to_none else grad.zero_()
+
+    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
+        """Convert every tensor. A Parameter stays the same object, as an optimizer may hold it."""
+        for child in self.children() if recurse else ():
+            child._apply(fn)
+        with minitorch.no_grad():
+            for _, parameter in self._parameters.present():
+                for tensor in (parameter, parameter.grad):
+                    if tensor is not None and (converted := fn(tensor)) is not tensor:
+                        tensor.data = converted
+        for name, buffer in self._buffers.present():
+            self._buffers[name] = fn(buffer)
+        return self
 
     def to(self, *args: Any, **kwargs: Any) -> Self:
         """Move or convert in place, with the arguments of ``Tensor.to``. Integers only move."""
         # Converting an empty tensor is the way to learn what the arguments ask for.
         if not minitorch.empty(0).to(*args, **kwargs).is_floating_point():
             raise TypeError("Module.to only accepts floating point dtypes")
-
-        def converted(tensor: Tensor) -> Tensor:
-            if tensor.is_floating_point():
-                return tensor.detach().to(*args, **kwargs)
-            return tensor.detach().to(tensor.new_empty(0).to(*args, **kwargs).device)
-
-        for parameter in self.parameters():
-            parameter.data = converted(parameter)
-            if parameter.grad is not None:
-                parameter.grad = converted(parameter.grad)
-        for module in self.modules():
-            for name, buffer in module._own(Tensor).items():
-                setattr(module, name, converted(buffer))
-        return self
+        return self._apply(_conversion(*args, **kwargs))
 
     def cpu(self) -> Self:
-        """``to("cpu")``."""
-        return self.to("cpu")
+        """Move to the CPU."""
+        return self._apply(_conversion("cpu"))
 
     def cuda(self, device: int | None = None) -> Self:
-        """``to("cuda")``, or to the GPU of this number."""
-        return self.to("cuda" if device is None else device)
+        """Move to the current GPU, or to the one of this number."""
+        return self._apply(_conversion("cuda" if device is None else device))
 
     def half(self) -> Self:
-        """``to(float16)``."""
-        return self.to(minitorch.float16)
+        """Convert to float16."""
+        return self._apply(_conversion(minitorch.float16))
 
     def bfloat16(self) -> Self:
-        """``to(bfloat16)``."""
-        return self.to(minitorch.bfloat16)
+        """Convert to bfloat16."""
+        return self._apply(_conversion(minitorch.bfloat16))
 
     def float(self) -> Self:
-        """``to(float32)``."""
-        return self.to(minitorch.float32)
+        """Convert to float32."""
+        return self._apply(_conversion(minitorch.float32))
 
     def double(self) -> Self:
-        """``to(float64)``."""
-        return self.to(minitorch.float64)
+        """Convert to float64."""
+        return self._apply(_conversion(minitorch.float64))
 
     # Printing it
 
@@ -294,15 +354,49 @@ class Module:
         """The options to print between the brackets."""
         return ""
 
-    def _child_lines(self) -> list[str]:
-        return [f"({name}): {child!r}" for name, child in self._members(Module).items()]
+    def _get_name(self) -> str:
+        return type(self).__name__
 
     def __repr__(self) -> str:
-        options, children = self.extra_repr().splitlines(), self._child_lines()
-        if len(options) <= 1 and not children:
-            return f"{type(self).__name__}({''.join(options)})"
-        body = "\n".join([*options, *children]).replace("\n", "\n  ")
-        return f"{type(self).__name__}(\n  {body}\n)"
+        return outline(self, [f"({name}): {child!r}" for name, child in self._modules.items()])
+
+
+#: Attributes that hold a module's state in PyTorch. Here an assignment to one would do nothing.
+_UPSTREAM_STATE = {
+    **dict.fromkeys(
+        ("_forward_hooks", "_forward_pre_hooks"), "call remove() on each hook's handle"
+    ),
+    **dict.fromkeys(
+        ("_parameters", "_buffers", "_modules"), "change its items, or use another name"
+    ),
+}
+
+
+def outline(module: Module, children: list[str]) -> str:
+    """How a module prints, given a line for each child."""
+    options = module.extra_repr().splitlines()
+    if len(options) <= 1 and not children:
+        return f"{module._get_name()}({''.join(options)})"
+    body = "\n".join([*options, *children]).replace("\n", "\n  ")
+    return f"{module._get_name()}(\n  {body}\n)"
+
+
+def _add_hook(hooks: list[Callable[..., Any]], hook: Callable[..., Any]) -> RemovableHandle:
+    hooks.append(partial(hook))  # a new object, so that a handle removes only its own entry
+    return RemovableHandle(hooks, hooks[-1])
+
+
+def _is_property(module: Module, name: str) -> bool:
+    return isinstance(getattr(type(module), name, None), property)
+
+
+def _conversion(*args: Any, **kwargs: Any) -> Callable[[Tensor], Tensor]:
+    def convert(tensor: Tensor) -> Tensor:
+        if tensor.is_floating_point():
+            return tensor.to(*args, **kwargs)
+        return tensor.to(minitorch.empty(0, device=tensor.device).to(*args, **kwargs).device)
+
+    return convert
 
 
 def _check_kind(name: str, value: object, kind: type) -> None:

@@ -18,6 +18,16 @@ from minitorch.nn.module import Module
 
 @dataclass(eq=False, repr=False)
 class _Stateless(Module):
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            option = getattr(self, field.name)
+            if isinstance(option, Tensor) and (option.dim() or field.type is bool):
+                name = type(self).__name__
+                raise TypeError(
+                    f"{name} was given a tensor as its option {field.name!r}. First make the "
+                    f"layer, and then call it: {name}(...)(x)."
+                )
+
     def extra_repr(self) -> str:
         """The options, apart from the switches that are off."""
         options = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -46,13 +56,14 @@ class Flatten(_Stateless):
 
 
 @dataclass(eq=False, repr=False)
-class Dropout(Module):
+class Dropout(_Stateless):
     """``functional.dropout``, while the module is training."""
 
     p: float = 0.5
     inplace: bool = False
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_chance(self.p)
 
     def forward(self, input: Tensor) -> Tensor:
@@ -63,12 +74,13 @@ class Dropout(Module):
 
 
 @dataclass(eq=False, repr=False)
-class _Pool(Module):
+class _Pool(_Stateless):
     kernel_size: IntOrInts
     stride: IntOrInts | None = None
     padding: IntOrInts = 0
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self.stride = self.kernel_size if self.stride is None else self.stride
 
     def extra_repr(self) -> str:

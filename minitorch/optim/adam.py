@@ -1,10 +1,19 @@
 """Adam and AdamW. Upstream: ``torch/optim/adam.py`` and ``adamw.py``."""
 
 import math
+from typing import Any
 
 import minitorch
 from minitorch import Tensor
-from minitorch.optim.optimizer import Group, Optimizer, Params, State
+from minitorch.library import widened
+from minitorch.optim.optimizer import (
+    Group,
+    Optimizer,
+    Params,
+    State,
+    check_not_negative,
+    check_shapes,
+)
 
 
 class Adam(Optimizer):
@@ -34,18 +43,26 @@ class Adam(Optimizer):
         super().__init__(params, defaults)
 
     def check_options(self, group: Group) -> None:
-        super().check_options(group)
+        check_not_negative(group, "lr", "eps", "weight_decay")
         if len(group["betas"]) != 2 or not all(0 <= beta < 1 for beta in group["betas"]):
             raise ValueError(f"betas must be two numbers in [0, 1), but got {group['betas']}")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_shapes(state["state"], "exp_avg", "exp_avg_sq", "max_exp_avg_sq")
+        for own in state["state"].values():
+            if isinstance(own, dict) and "step" in own:
+                own["step"] = int(own["step"])  # PyTorch counts in a tensor
+        super().__setstate__(state)
 
     def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
         if grad.is_sparse:
             raise RuntimeError("Adam does not support sparse gradients: use SGD, or sparse=False")
         lr, (beta1, beta2), decay = group["lr"], group["betas"], group["weight_decay"]
+        grad = widened(grad)  # in 16 bits, eps would round to zero and the quotient overflow
         if decay and group["decoupled_weight_decay"]:
             parameter.mul_(1 - lr * decay)
         elif decay:
-            grad = (parameter * decay).add_(grad)
+            grad = (widened(parameter) * decay).add_(grad)
         if not state:
             zeros = minitorch.zeros_like(parameter)
             state.update(step=0, exp_avg=zeros, exp_avg_sq=zeros.clone())
@@ -55,7 +72,7 @@ class Adam(Optimizer):
         mean, square = state["exp_avg"], state["exp_avg_sq"]
         if parameter.is_complex():
             parameter, grad, mean, square = map(_as_real, (parameter, grad, mean, square))
-        mean.mul_(beta1).add_(grad * (1 - beta1))
+        mean.add_((grad - mean).mul_(1 - beta1))
         square.mul_(beta2).add_(grad * (1 - beta2) * grad)
         if group["amsgrad"]:
             peak = _as_real(state["max_exp_avg_sq"])
@@ -63,7 +80,7 @@ class Adam(Optimizer):
         # Both averages began at zero, so they are too small by these factors. Correcting the
         # numbers, and not the tensors, saves two passes over memory.
         mean_bias, root_bias = 1 - beta1**step, math.sqrt(1 - beta2**step)
-        root = square.sqrt() + group["eps"] * root_bias
+        root = widened(square).sqrt() + group["eps"] * root_bias
         parameter.sub_(mean / root * (lr * root_bias / mean_bias))
 
 
@@ -88,3 +105,9 @@ class AdamW(Adam):
     ) -> None:
         options = lr, betas, eps, weight_decay, amsgrad
         super().__init__(params, *options, maximize=maximize, decoupled_weight_decay=True)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """It stays an AdamW, even with the options of an Adam."""
+        super().__setstate__(state)
+        for group in self.param_groups:
+            group["decoupled_weight_decay"] = True

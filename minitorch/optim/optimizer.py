@@ -5,9 +5,11 @@ Upstream: ``torch/optim/optimizer.py``.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from typing import Any
 
 from minitorch import Tensor, Variable, enable_grad, no_grad
+from minitorch.library import refuse_overrides, warn
 
 #: ``"params"``, a list of parameters, and a value for each option.
 Group = dict[str, Any]
@@ -28,42 +30,46 @@ class Optimizer:
         for group in given if isinstance(given[0], dict) else [{"params": given}]:
             self.add_param_group(group)
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.step is Optimizer.step:  # a step() of the user's own may call any method it likes
+            refuse_overrides(cls, _init_group="override update() or step()")
+
     def add_param_group(self, param_group: Group) -> None:
         """Optimize more parameters, with options of their own."""
         given = param_group["params"]
         parameters: list[Any] = [given] if isinstance(given, Tensor) else _ordered(given)
-        group = dict(param_group)
+        names = {}
         if parameters and all(isinstance(each, tuple) for each in parameters):  # named_parameters
-            group["param_names"] = [name for name, _ in parameters]
+            names["param_names"] = [name for name, _ in parameters]
             parameters = [parameter for _, parameter in parameters]
         for parameter in parameters:
             if not isinstance(parameter, Variable):
                 raise TypeError(f"an optimizer takes tensors, not a {type(parameter).__name__}")
             if not parameter.is_leaf:
                 raise ValueError("can't optimize a non-leaf Tensor: detach().requires_grad_() it")
-        if not set(parameters).isdisjoint(self._parameters()):
+        if not set(parameters).isdisjoint(_parameters(self.param_groups)):
             raise ValueError("some parameters appear in more than one parameter group")
-        group["params"] = parameters
-        group |= {name: value for name, value in self.defaults.items() if name not in group}
+        if len(set(parameters)) < len(parameters):
+            warn(
+                "optimizer contains a parameter group with duplicate parameters, so each step "
+                "moves those more than once. Give each only once."
+            )
+        group = {**self.defaults, **param_group, **names, "params": parameters}
         self.check_options(group)
-        self.param_groups.append(group)
-
-    def _parameters(self) -> list[Tensor]:
-        return [parameter for group in self.param_groups for parameter in group["params"]]
+        param_group.update(group)  # the caller's own dictionary, so that a change to it counts
+        self.param_groups.append(param_group)
 
     def check_options(self, group: Group) -> None:
-        """Raises if a group's options make no sense."""
-        for name in ("lr", "momentum", "eps", "weight_decay"):
-            if name in self.defaults and not group[name] >= 0:
-                raise ValueError(f"{name} must not be negative, but got {group[name]}")
+        """Define this to raise if a group's options make no sense."""
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         """Forget the gradients, which each backward pass would otherwise add to."""
-        for parameter in self._parameters():
+        for parameter in _parameters(self.param_groups):
             if set_to_none:
                 parameter.grad = None
-            elif parameter.grad is not None:
-                parameter.grad = parameter.grad.detach().zero_()
+            elif (grad := parameter.grad) is not None:
+                parameter.grad = (grad.detach() if grad.requires_grad else grad).zero_()
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         """Update each parameter that has a gradient. ``closure`` may compute the loss first."""
@@ -85,9 +91,15 @@ class Optimizer:
 
     def state_dict(self) -> dict[str, Any]:
         """The state and the options, with each parameter replaced by its number."""
-        numbers = {parameter: number for number, parameter in enumerate(self._parameters())}
+        numbers: dict[Any, int] = {}
+        for number, parameter in enumerate(_parameters(self.param_groups)):
+            numbers.setdefault(parameter, number)
         return {
-            "state": {numbers[p]: dict(state) for p, state in self.state.items() if state},
+            "state": {
+                numbers[key] if isinstance(key, Tensor) else key: state
+                for key, state in self.state.items()
+                if not isinstance(key, Tensor) or state
+            },
             "param_groups": [
                 {**group, "params": [numbers[parameter] for parameter in group["params"]]}
                 for group in self.param_groups
@@ -103,17 +115,23 @@ class Optimizer:
         theirs = [len(group["params"]) for group in saved_groups]
         if ours != theirs:
             raise ValueError(f"the saved groups hold {theirs} parameters, but these hold {ours}")
-        pairs = zip(self.param_groups, saved_groups)
+        pairs = zip(self.param_groups, deepcopy(saved_groups))
         groups = [{**own, **saved, "params": own["params"]} for own, saved in pairs]
         for group in groups:
             self.check_options(group)
-        numbers = (number for group in saved_groups for number in group["params"])
-        state = {
-            parameter: {name: _copy_for(parameter, name, value) for name, value in saved.items()}
-            for number, parameter in zip(numbers, self._parameters())
-            if (saved := state_dict["state"].get(number))
-        }
-        self.param_groups, self.state = groups, defaultdict(dict, state)
+        numbered = dict(zip(_parameters(saved_groups), _parameters(groups)))
+        state: defaultdict[Any, State] = defaultdict(dict)
+        for key, saved in state_dict["state"].items():
+            parameter = numbered.get(key)
+            if parameter is None:  # an optimizer may also keep state that belongs to no parameter
+                state[key] = deepcopy(saved)
+            else:
+                state[parameter] = _copy_for(parameter, saved)
+        self.__setstate__({"state": state, "param_groups": groups})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Both ``load_state_dict`` and ``pickle`` end here."""
+        vars(self).update(state)
 
     def __repr__(self) -> str:
         lines = [f"{type(self).__name__} ("]
@@ -130,13 +148,31 @@ def _ordered(params: Iterable[Any]) -> list[Any]:
     return list(params)
 
 
-def _copy_for(parameter: Tensor, name: str, value: Any) -> Any:
-    if not isinstance(value, Tensor):
-        return value
-    if name == "step":  # PyTorch counts in a tensor
-        return int(value)
-    if value.dim() and value.shape != parameter.shape:
-        raise ValueError(
-            f"the saved {name} is {list(value.shape)}, but its parameter is {list(parameter.shape)}"
-        )
-    return value.detach().to(parameter, copy=True)
+def _parameters(groups: list[Group]) -> list[Any]:
+    return [parameter for group in groups for parameter in group["params"]]
+
+
+def _copy_for(parameter: Tensor, value: Any, name: object = None) -> Any:
+    """A copy whose tensors, apart from ``step``, have the parameter's dtype and device."""
+    if isinstance(value, Tensor):
+        return value.detach().to(value if name == "step" else parameter, copy=True)
+    if isinstance(value, dict):
+        return {key: _copy_for(parameter, item, key) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(_copy_for(parameter, item) for item in value)
+    return deepcopy(value)
+
+
+def check_not_negative(group: Group, *names: str) -> None:
+    for name in names:
+        if not group[name] >= 0:
+            raise ValueError(f"{name} must not be negative, but got {group[name]}")
+
+
+def check_shapes(states: Mapping[Any, State], *names: str) -> None:
+    """Raises if a parameter's state has a tensor of one of these names, and of another shape."""
+    for parameter, state in states.items():
+        for name in names if isinstance(parameter, Tensor) else ():
+            if state.get(name) is not None and state[name].shape != parameter.shape:
+                shapes = f"{list(state[name].shape)}, but its parameter is {list(parameter.shape)}"
+                raise ValueError(f"the saved {name} is {shapes}")

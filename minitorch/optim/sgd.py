@@ -1,7 +1,16 @@
 """Stochastic gradient descent. Upstream: ``torch/optim/sgd.py``."""
 
+from typing import Any
+
 from minitorch import Tensor, zeros_like
-from minitorch.optim.optimizer import Group, Optimizer, Params, State
+from minitorch.optim.optimizer import (
+    Group,
+    Optimizer,
+    Params,
+    State,
+    check_not_negative,
+    check_shapes,
+)
 
 
 class SGD(Optimizer):
@@ -29,9 +38,13 @@ class SGD(Optimizer):
         super().__init__(params, defaults)
 
     def check_options(self, group: Group) -> None:
-        super().check_options(group)
+        check_not_negative(group, "lr", "momentum", "weight_decay")
         if group["nesterov"] and (not group["momentum"] or group["dampening"]):
             raise ValueError("Nesterov momentum requires a momentum and zero dampening")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_shapes(state["state"], "momentum_buffer")
+        super().__setstate__(state)
 
     def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
         if group["weight_decay"]:

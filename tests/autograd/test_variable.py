@@ -38,7 +38,8 @@ def test_a_views_history_is_made_again_only_once():
     base.mul_(3)
     assert view.grad_fn is view.grad_fn
     view.sum().backward()
-    assert (base.grad, view.grad) == (None, None)
+    with pytest.warns(UserWarning, match="not a leaf"):
+        assert (base.grad, view.grad) == (None, None)
 
 
 def test_a_view_that_is_made_a_leaf_is_guarded_while_it_is_one():
@@ -151,7 +152,7 @@ def test_a_subclass_shares_memory_and_history():
     assert (type(mine), mine.base(), x.grad.tolist()) == (Mine, x, [3, 3])
     with torch.no_grad():
         assert x.as_subclass(Mine).is_leaf
-    assert not torch.ones(1).as_subclass(Mine).is_view()
+    assert torch.ones(1).as_subclass(Mine).is_view()
     with pytest.raises(TypeError, match="derive it from Variable"):
         x.as_subclass(torch.Tensor)
 

@@ -1,5 +1,6 @@
 """Python's `tensor()`, which shares its TensorDataContainer with the C++ one."""
 
+import warnings
 from http import HTTPStatus
 
 import numpy as np
@@ -97,6 +98,7 @@ def test_its_three_kinds():
 def test_a_copy_of_a_plain_tensor_is_a_variable_with_no_history():
     source = torch.ones(2, requires_grad=True) * 2
     for data in (source, source.tensor_data()):
-        copy = torch.tensor(data, requires_grad=True)
+        with warnings.catch_warnings(action="ignore"):
+            copy = torch.tensor(data, requires_grad=True)
         assert (type(copy), copy.is_leaf, copy.tolist()) == (torch.Variable, True, [2, 2])
         assert copy.data_ptr() != source.data_ptr()

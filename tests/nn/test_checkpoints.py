@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import minitorch
@@ -44,8 +45,8 @@ def test_a_new_process_reads_bfloat16(path):
     ("contents", "cause"),
     [
         (minitorch.ones(1), "takes a dictionary"),
-        ({"x": minitorch.ones(1).to_sparse()}, "to_dense"),
-        ({"x": minitorch.ones(1, dtype=minitorch.complex128)}, "complex128"),
+        ({"x": np.array(["text"])}, "tolist"),
+        ({"x": {minitorch.ones(1): 1}}, "keys are tensors"),
         ({"x": {"y": print}}, "'x.y'"),
         ({"x": {"y": minitorch.ones(1)}, "x.y": minitorch.ones(1)}, "already taken"),
     ],

@@ -63,9 +63,8 @@ def test_new_pickles_name_the_same_modules():
         texts = (text for _, text, _ in pickletools.genops(data) if isinstance(text, str))
         return {text for text in texts if text.startswith("minitorch")}
 
-    assert modules(pickle.dumps(values.objects())) == modules(
-        stored("release-0.1.0-objects.pickle")
-    )
+    new = modules(pickle.dumps(values.objects())) - modules(stored("release-0.1.0-objects.pickle"))
+    assert new == {"minitorch.nn.members"}  # which may now never move either
 
 
 def test_every_public_function_that_could_be_pickled_is_found():

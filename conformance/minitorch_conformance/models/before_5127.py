@@ -18,7 +18,7 @@ class Variable(autograd.Variable):
 
     def get(self) -> dict[str, Any]:  # type: ignore[override]
         """The implementation, with every field open to the caller."""
-        return vars(self._meta())
+        return vars(self._ensure_meta())
 
     @property
     def output_nr(self) -> int:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from minitorch.aten.op import NUMERIC, REAL, Op
 from minitorch.aten.ops.elementwise import BINARY, binary, describe, plan
+from minitorch.aten.python.numbers import as_number
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.promotion import Number, number_dtype
 from minitorch.core.type_meta import Category, bool_
@@ -24,17 +25,20 @@ DIV = Op("div", BINARY, to_float=True)
 FLOOR_DIVIDE = Op("floor_divide", BINARY, REAL)
 TRUNC_DIVIDE = Op("trunc_divide", BINARY, REAL)
 
+#: The default ``alpha``. Any other goes to ``scaled``, even a tensor that equals 1.
+ONE = 1
+
 _DIVISIONS = {None: DIV, "floor": FLOOR_DIVIDE, "trunc": TRUNC_DIVIDE}
 
 
-def add(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
+def add(input: Operand, other: Operand, *, alpha: Number = ONE) -> Tensor:
     """``input + alpha * other``."""
-    return binary(ADD, input, other if alpha == 1 else scaled(ADD, input, other, alpha))
+    return binary(ADD, input, other if alpha is ONE else scaled(ADD, input, other, alpha))
 
 
-def sub(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
+def sub(input: Operand, other: Operand, *, alpha: Number = ONE) -> Tensor:
     """``input - alpha * other``."""
-    return binary(SUB, input, other if alpha == 1 else scaled(SUB, input, other, alpha))
+    return binary(SUB, input, other if alpha is ONE else scaled(SUB, input, other, alpha))
 
 
 def mul(input: Operand, other: Operand) -> Tensor:
@@ -57,7 +61,9 @@ def division(rounding_mode: str | None) -> Op:
 
 def scaled(op: Op, input: Operand, other: Operand, alpha: Operand) -> Operand:
     """``alpha * other``. The two operands alone decide the result's dtype, so alpha must fit it."""
-    factor: Number = alpha.item() if isinstance(alpha, TensorImpl) else alpha
+    factor = as_number(alpha)
+    if factor == 1:
+        return other
     dtype = plan(op, describe(input), describe(other))[0].dtype
     if number_dtype(type(factor)).category > max(dtype.category, Category.INTEGER):
         raise RuntimeError(f"for {dtype} operands, alpha must not be a {type(factor).__name__}")

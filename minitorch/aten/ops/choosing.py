@@ -126,6 +126,6 @@ def nan_to_num(
     if not input.dtype.is_floating_point:
         return input.clone()
     largest = bounds(input.dtype)[1]
-    result = keep_where(input, input == input, nan or 0.0)
+    result = keep_where(input, input == input, 0.0 if nan is None else nan)
     result = keep_where(result, input != math.inf, largest if posinf is None else posinf)
     return keep_where(result, input != -math.inf, -largest if neginf is None else neginf)

@@ -9,13 +9,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten.op import CLONE, TO_COPY
-from minitorch.aten.ops.in_place import copier
+from minitorch.aten.ops.in_place import copier, warn_if_imaginary_is_lost
 from minitorch.aten.python.arguments import takes_tensors
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.backend import Backend, backend_to_device_type, backend_to_layout
 from minitorch.core.deprecated_type_properties import DeprecatedTypeProperties
 from minitorch.core.device import Device, DeviceLike
+from minitorch.core.promotion import accumulation_dtype
 from minitorch.core.scalar_type import ScalarType, check_scalar_type
 from minitorch.core.tensor_options import TensorOptions
 from minitorch.core.type_meta import DtypeLike, TypeMeta, as_type_meta
@@ -94,7 +95,15 @@ def _to(
 
 
 def copy_to(input: Tensor, spec: Spec) -> Tensor:
+    if input.spec.dtype.is_complex:
+        warn_if_imaginary_is_lost(spec.dtype)
     return copier(spec, input.spec).dispatch_type().copy(TO_COPY, input, spec)
+
+
+def widened(input: Tensor) -> Tensor:
+    """16-bit floats in 32 bits. A calculation that rounded after each step would lose too much."""
+    dtype = input.spec.dtype
+    return input if dtype.itemsize > 2 else input.to(accumulation_dtype(dtype))
 
 
 def caster(dtype: TypeMeta) -> Callable[[Tensor], Tensor]:

@@ -20,6 +20,7 @@ from minitorch.aten.ops import random, ranges, sparse
 from minitorch.aten.python import interop
 from minitorch.aten.python.arguments import int_tuple
 from minitorch.aten.python.function_form import write_out
+from minitorch.aten.python.numbers import as_number
 from minitorch.aten.spec import Spec, cpu_spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.tensor_new import TensorFactory
@@ -295,13 +296,6 @@ def _eye(spec: Spec) -> Tensor:
     result = zeros(spec)
     result.diagonal().fill_(1)
     return result.mark_as_new()
-
-
-def as_number(value: Any) -> Number:
-    """A Python number, from one of NumPy's or a tensor of one element if need be."""
-    number: Number = value.item() if hasattr(value, "item") else value
-    number_dtype(type(number))
-    return number
 
 
 def _finish(result: Tensor, requires_grad: bool, pin_memory: bool) -> Tensor:

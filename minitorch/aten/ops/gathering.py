@@ -16,6 +16,7 @@ from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.slicing import basic_index
 from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.python.arguments import takes_tensors
+from minitorch.aten.python.numbers import as_number
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.geometry import broadcast_sizes, wrap_dim
 from minitorch.core.promotion import Number
@@ -144,7 +145,7 @@ def index_add_(
     expected = (*target.shape[:dim], index.numel(), *target.shape[dim + 1 :])
     if _at_least_1d(source).shape != expected:
         raise RuntimeError(f"source must have shape {list(expected)}, got {list(source.shape)}")
-    scaled = source if alpha == 1 else source * as_scalar(alpha, source.spec)
+    scaled = source if as_number(alpha) == 1 else source * as_scalar(alpha, source.spec)
     put_(target, dim, [index], scaled, accumulate=True)
     return self
 

@@ -11,8 +11,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
-from minitorch.aten.op import Op
-from minitorch.aten.ops.arithmetic import ADD, MUL, SUB, division, scaled
+from minitorch.aten.op import REAL, Op
+from minitorch.aten.ops.arithmetic import ADD, MUL, ONE, SUB, division, scaled
 from minitorch.aten.ops.elementwise import Description, Plan, binary, convert, plan
 from minitorch.aten.python.numbers import wrap_number
 from minitorch.aten.spec import Spec, check_same_kind, cpu_spec
@@ -21,7 +21,8 @@ from minitorch.core.caching import cached
 from minitorch.core.geometry import broadcasts_to
 from minitorch.core.limits import check_fits
 from minitorch.core.promotion import Number, can_cast
-from minitorch.core.type_meta import Category
+from minitorch.core.type_meta import Category, TypeMeta
+from minitorch.core.warn import warn
 
 if TYPE_CHECKING:
     from minitorch.aten.ops.elementwise import Operand
@@ -31,18 +32,21 @@ P = ParamSpec("P")
 
 
 def check_writable(target: Tensor, *sources: object, allow_expanded: bool = False) -> None:
-    storage = target._storage
+    storage = target._lazy_storage
     if storage is None:
         return  # nothing else has ever seen its memory
     if storage.read_only:
-        raise RuntimeError("this tensor shares a read-only array. Write to a clone() of it.")
+        raise RuntimeError(
+            "this tensor is read-only, as it comes from conj() or from a read-only array. "
+            "Write to a clone() of it, or to the tensor that was conjugated."
+        )
     if target.spec.geometry.is_expanded and not allow_expanded:
         raise RuntimeError(
             "unsupported operation: more than one element of the written-to tensor refers to a "
             "single memory location. Please clone() the tensor before performing the operation."
         )
     for source in sources:
-        if isinstance(source, TensorImpl) and source._storage is storage:
+        if isinstance(source, TensorImpl) and source._lazy_storage is storage:
             check_overlap(target, source, allow_same=True)
 
 
@@ -51,9 +55,13 @@ def check_overlap(a: TensorImpl, b: TensorImpl, allow_same: bool = False) -> Non
     first, second = a.spec.geometry, b.spec.geometry
     if not (first.is_dense and second.is_dense and a.spec.dtype is b.spec.dtype):
         return  # too hard to tell. Backends read such a source before they write.
-    same = (a._offset, first.span, first.strides) == (b._offset, second.span, second.strides)
-    end = min(a._offset + first.span, b._offset + second.span)
-    overlap = max(a._offset, b._offset) < end and first.span * second.span > 1
+    same = (a._storage_offset, first.span, first.strides) == (
+        b._storage_offset,
+        second.span,
+        second.strides,
+    )
+    end = min(a._storage_offset + first.span, b._storage_offset + second.span)
+    overlap = max(a._storage_offset, b._storage_offset) < end and first.span * second.span > 1
     if overlap and not (same and allow_same):
         raise RuntimeError(
             "unsupported operation: some elements of the input tensor and the written-to tensor "
@@ -100,7 +108,7 @@ def binary_(op: Op, target: Tensor, other: Any) -> Tensor:
     """``binary`` with no temporary, where the kernel can write straight into the target."""
     description = other.spec if isinstance(other, TensorImpl) else type(other)
     spec, (target_as, other_as) = _plan_binary_(op, target.spec, description)
-    if target._storage is not None:
+    if target._lazy_storage is not None:
         check_writable(target, other)
     if target_as:  # the work must be done in a wider dtype than the target's
         target.dispatch_type().update_(target, lambda old: binary(op, old, other), (other,))
@@ -116,14 +124,14 @@ def _plan_binary_(op: Op, target: Spec, other: Description) -> Plan:
     return result, conversions
 
 
-def add_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
+def add_(self: Tensor, other: Operand, *, alpha: Number = ONE) -> Tensor:
     """``add``, in place."""
-    return binary_(ADD, self, other if alpha == 1 else scaled(ADD, self, other, alpha))
+    return binary_(ADD, self, other if alpha is ONE else scaled(ADD, self, other, alpha))
 
 
-def sub_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
+def sub_(self: Tensor, other: Operand, *, alpha: Number = ONE) -> Tensor:
     """``sub``, in place."""
-    return binary_(SUB, self, other if alpha == 1 else scaled(SUB, self, other, alpha))
+    return binary_(SUB, self, other if alpha is ONE else scaled(SUB, self, other, alpha))
 
 
 def mul_(self: Tensor, other: Operand) -> Tensor:
@@ -142,8 +150,15 @@ def copy_(self: Tensor, src: Operand, non_blocking: bool = False) -> Tensor:
         return fill_(self, src)
     leader = copier(self.spec, src.spec)
     check_writable(self, src)
+    if src.spec.dtype.is_complex:
+        warn_if_imaginary_is_lost(self.spec.dtype)
     leader.dispatch_type().copy_(self, src)
     return self
+
+
+def warn_if_imaginary_is_lost(target: TypeMeta) -> None:
+    if target.category in REAL:
+        warn("Casting complex values to real discards the imaginary part. Take .real or abs().")
 
 
 @cached

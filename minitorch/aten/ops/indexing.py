@@ -48,7 +48,9 @@ def put_(
     """The ``scatter_`` primitive, which writes where ``take`` reads."""
     _check_values(_plan(target.spec, dim, *[index.spec for index in indices]), values.spec)
     check_writable(target)
-    shares = values._storage is target._storage if target._storage else values is target
+    shares = (
+        values._lazy_storage is target._lazy_storage if target._lazy_storage else values is target
+    )
     if shares and values.numel() > 1:
         check_overlap(target, values)
     target.dispatch_type().scatter_(target, dim, indices, values, accumulate)

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from minitorch.aten.generator import Generator
 from minitorch.aten.ops import factories, random
-from minitorch.aten.ops.factories import Factories, Fill, Options, as_number
+from minitorch.aten.ops.factories import Factories, Fill, Options
+from minitorch.aten.python.numbers import as_number
 from minitorch.aten.spec import Spec, check_same_kind
 from minitorch.core.caching import cached
 

@@ -5,7 +5,8 @@ Upstream: the generated ``ATen/core/TensorMethods.h`` of 1.1.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from minitorch.aten import pickling
 from minitorch.aten.ops import (
@@ -22,6 +23,7 @@ from minitorch.aten.ops import (
     random,
     rearranging,
     reductions,
+    reflections,
     shorthands,
     slicing,
     sorting,
@@ -41,21 +43,41 @@ from minitorch.aten.ops.in_place import (
     zero_,
 )
 from minitorch.aten.python import interop, printing
-from minitorch.aten.python.operators import operator, reflected
+from minitorch.aten.python.arguments import variable_class
+from minitorch.aten.python.operators import operator
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core import type_meta
+from minitorch.core.overrides import refuse_overrides
 
 if TYPE_CHECKING:
     from minitorch.aten.python.operators import Method
 
 
+def _reflected(method: Method) -> Method:
+    """``2 % x``, which Python calls as ``x.__rmod__(2)``."""
+    return operator(lambda self, other: method(other, self))
+
+
+def _of_variable(name: str) -> Callable[..., Any]:
+    """A method that only a Variable has, for a call such as ``Tensor.retain_grad(x)``."""
+    return lambda self, *args: getattr(variable_class(self, name), name)(self, *args)
+
+
 def _operators(method: Method, in_place: Method) -> tuple[Method, Method, Method]:
     """``x % y``, ``2 % x`` and ``x %= y``."""
-    return operator(method), reflected(method), operator(in_place)
+    return operator(method), _reflected(method), operator(in_place)
 
 
 class Methods(TensorImpl):
     """The part of Tensor that is only a list."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        instead = "to see or change operators, use a library.Fallback layer"
+        refuse_overrides(cls, __torch_function__=instead, __torch_dispatch__=instead)
+
+    detach_, as_subclass = _of_variable("detach_"), _of_variable("as_subclass")
+    retain_grad, register_hook = _of_variable("retain_grad"), _of_variable("register_hook")
 
     # Living in Python
 
@@ -67,7 +89,7 @@ class Methods(TensorImpl):
     __int__, __float__ = interop.to_int, interop.to_float
     __array__, __array_wrap__ = interop.to_array, interop.wrap_array
     __array_priority__ = 1000  # so that `array * tensor` comes to __rmul__
-    __dlpack__, __dlpack_device__ = interop.dlpack, interop.dlpack_device
+    __dlpack__, __dlpack_device__ = property(interop.dlpack), property(interop.dlpack_device)
     __cuda_array_interface__ = property(interop.cuda_array_interface)
     item, tolist, numpy = interop.item, interop.tolist, interop.numpy
 
@@ -292,6 +314,7 @@ class Methods(TensorImpl):
 
     __getitem__, __setitem__, __delitem__ = indexing.getitem, indexing.setitem, indexing.delitem
     __neg__, __pos__, __abs__, __invert__ = neg, pointwise.positive, abs, comparison.invert
+    __rsub__, __rtruediv__ = operator(reflections.rsub), operator(reflections.rdiv)
     __iadd__ = operator(add_)
     __isub__ = operator(sub_)
     __imul__ = operator(mul_)
@@ -304,6 +327,6 @@ class Methods(TensorImpl):
     __xor__, __rxor__, __ixor__ = _operators(bitwise_xor, bitwise_xor_)
     __lshift__, __rlshift__, __ilshift__ = _operators(bitwise_left_shift, bitwise_left_shift_)
     __rshift__, __rrshift__, __irshift__ = _operators(bitwise_right_shift, bitwise_right_shift_)
-    __matmul__, __rmatmul__ = operator(matmul), reflected(matmul)
+    __matmul__, __rmatmul__ = operator(matmul), _reflected(matmul)
     __lt__, __le__, __gt__, __ge__ = operator(lt), operator(le), operator(gt), operator(ge)
     __eq__, __ne__ = operator(eq), operator(ne)  # type: ignore[assignment]

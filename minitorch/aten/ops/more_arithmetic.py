@@ -15,7 +15,9 @@ from minitorch.aten.ops.elementwise import (
     common_dtype,
     result_type,
 )
+from minitorch.aten.ops.reflections import reflection
 from minitorch.aten.python.arguments import takes_tensors
+from minitorch.aten.python.numbers import as_number
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.limits import check_fits
 from minitorch.core.promotion import Number, accumulation_dtype
@@ -50,7 +52,9 @@ def fmod(input: Tensor, other: Operand) -> Tensor:
 
 def pow(input: Operand, exponent: Operand) -> Tensor:
     """``input ** exponent``."""
-    if isinstance(exponent, TensorImpl) or not isinstance(input, TensorImpl):
+    if isinstance(exponent, TensorImpl):
+        return _rpow(exponent, input)
+    if not isinstance(input, TensorImpl):
         return binary(POW, input, exponent)
     dtype = common_dtype(input.spec, type(exponent))
     if not dtype.is_inexact:
@@ -59,6 +63,8 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
             raise RuntimeError("Integers to negative integer powers are not allowed.")
     return _pow_number(input.to(dtype), exponent)
 
+
+_rpow = reflection(POW, "PowBackward2")
 
 # The usual exponents have kernels that are many times as fast as pow's.
 _POWERS: dict[Number, Callable[[Any], Tensor]] = {
@@ -121,14 +127,14 @@ def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
 @takes_tensors
 def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
     """``input + value * tensor1 * tensor2``."""
-    return _add_combined(MUL, value, input, tensor1, tensor2)
+    return _add_combined(MUL, as_number(value), input, tensor1, tensor2)
 
 
 @takes_tensors
 def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
     """``input + value * tensor1 / tensor2``."""
     check_dtype("addcdiv", common_dtype(tensor1.spec, tensor2.spec), INEXACT)
-    return _add_combined(DIV, value, input, tensor1, tensor2)
+    return _add_combined(DIV, as_number(value), input, tensor1, tensor2)
 
 
 def _add_combined(op: Op, value: Number, input: Tensor, first: Tensor, second: Tensor) -> Tensor:

@@ -173,8 +173,16 @@ def angle(input: Tensor) -> Tensor:
 
 
 def conj(input: Tensor) -> Tensor:
-    """The complex conjugate. Upstream makes a lazy view; this makes a copy."""
-    return unary(CONJ, input) if input.spec.dtype.is_complex else input
+    """The complex conjugate, as a read-only copy.
+
+    Upstream gives a view, so a write to it changes the input. A copy would lose that write.
+    """
+    if not input.spec.dtype.is_complex:
+        return input
+    result = unary(CONJ, input)
+    if not result.is_sparse:  # which upstream copies too
+        result.untyped_storage().read_only = True
+    return result
 
 
 def round(input: Tensor, *, decimals: int = 0) -> Tensor:

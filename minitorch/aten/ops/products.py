@@ -16,10 +16,11 @@ from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.elementwise import BINARY
 from minitorch.aten.ops.views import unsafe_transpose, unsafe_view
 from minitorch.aten.python.arguments import check_tensor, takes_tensors
+from minitorch.aten.python.numbers import as_number
 from minitorch.aten.spec import Spec, check_same_device
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
-from minitorch.core.geometry import broadcast_sizes, broadcasts_to
+from minitorch.core.geometry import Ints, broadcast_sizes, broadcasts_to
 from minitorch.core.limits import as_element
 from minitorch.core.promotion import NotANumberError, Number
 
@@ -81,7 +82,13 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
         rows = input.reshape(prod(left[:-1]), left[-1])
         return unsafe_view(multiply(MM, rows, other), (*left[:-1], right[1]))
     if len(left) == 1:
-        return unsafe_view(multiply(BMM, input.unsqueeze(0), other), (*right[:-2], right[-1]))
+        return unsafe_view(matmul(input.unsqueeze(0), other), (*right[:-2], right[-1]))
+    return _batched_matmul(input, other, left, right)
+
+
+@composite("batched_matmul", "BmmBackward0")
+def _batched_matmul(input: Tensor, other: Tensor, input_sizes: Ints, other_sizes: Ints) -> Tensor:
+    """Its derivatives are told the sizes, so that they need not make a matrix for each batch."""
     return multiply(BMM, input, other)
 
 
@@ -129,7 +136,7 @@ def addmm(
     """``beta * input + alpha * (mat1 @ mat2)``. With a ``beta`` of 0, even NaN is ignored."""
     product = mm(mat1, mat2)
     _check_addend(input.spec, product.spec)
-    alpha, beta = as_element(alpha, input.dtype), as_element(beta, input.dtype)
+    alpha, beta = (as_element(as_number(x), input.dtype) for x in (alpha, beta))
     product = product if alpha == 1 else product * alpha
     if beta == 0:
         return product + input.masked_fill(input.new_ones((), dtype=bool), 0)

@@ -6,11 +6,14 @@ Upstream: ``native/Distributions.cpp``. The streams differ from PyTorch's.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from minitorch.aten.errors import check_dtype
 from minitorch.aten.generator import Generator, default_generator
 from minitorch.aten.op import FLOATING, INEXACT, ORDERED
+from minitorch.aten.ops.in_place import check_writable
+from minitorch.aten.ops.pieces import part, pieces
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Distribution
@@ -73,11 +76,23 @@ def uniform_(
     if self.dtype.is_complex:
         uniform_(self.view_as_real(), from_, to, generator=generator)
         return self
-    drawn = uniform(self.spec, generator)
+    check_dtype("uniform", self.dtype, INEXACT)
     if not 0 <= to - from_ <= bounds(self.dtype)[1]:
         raise RuntimeError(f"uniform_ needs from <= to within {self.dtype}, got {from_} and {to}")
-    drawn = drawn * (to - from_) + from_
-    return self.copy_(drawn.where(drawn < to, from_))  # a few are rounded up to the bound
+
+    def draw(spec: Spec) -> Tensor:
+        drawn = uniform(spec, generator) * (to - from_) + from_
+        return drawn.where(drawn < to, from_)  # a few are rounded up to the bound
+
+    return _fill_with(draw, self)
+
+
+def _fill_with(draw: Callable[[Spec], Tensor], target: Tensor) -> Tensor:
+    check_writable(target)
+    for piece in pieces(target.spec.sizes):
+        place = part(target, piece)
+        place.copy_(draw(place.spec))
+    return target
 
 
 def normal_(
@@ -86,7 +101,7 @@ def normal_(
     """Fill with normally distributed numbers."""
     if not std >= 0:
         raise RuntimeError(f"normal_ expects std >= 0, but got {std}")
-    return self.copy_(normal(self.spec, generator) * std + mean)
+    return _fill_with(lambda spec: normal(spec, generator) * std + mean, self)
 
 
 def bernoulli(
@@ -122,16 +137,17 @@ def multinomial(
         raise RuntimeError(f"multinomial takes a vector or a matrix, got {input.dim()} dimensions")
     if num_samples <= 0 or (not replacement and num_samples > input.size(-1)):
         raise RuntimeError(f"cannot draw {num_samples} samples from {input.size(-1)} categories")
-    weights = input.double()
-    totals = weights.sum(-1, True)
-    if not ((weights >= 0).all() and ((totals > 0) & (totals < math.inf)).all()):
+    totals = input.sum(-1, dtype=float64)
+    if not ((input >= 0).all() and ((totals > 0) & (totals < math.inf)).all()):
         raise RuntimeError("weights must be finite and not negative, and have a positive sum")
     if not replacement or num_samples == 1:
         # A race: each category arrives after an exponential wait, sooner the heavier it is.
-        speeds = weights / -uniform(weights.spec, generator).log()
-        return speeds.argmax(-1, True) if num_samples == 1 else speeds.topk(num_samples).indices
-    ends = weights.cumsum(-1)
-    spec = weights.spec.with_sizes((*input.shape[:-1], num_samples))
+        early = (
+            uniform(input.spec.like(float64), generator).log().div_(input.shallow_copy() + 0)
+        )  # -0.0 + 0 is 0.0
+        return early.argmax(-1, True) if num_samples == 1 else early.topk(num_samples).indices
+    ends = input.cumsum(-1, dtype=float64)
+    spec = ends.spec.with_sizes((*input.shape[:-1], num_samples))
     return _search(ends, uniform(spec, generator) * ends[..., -1:])
 
 

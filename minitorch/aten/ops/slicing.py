@@ -29,7 +29,7 @@ WHOLE = (slice(None),)
 def basic_index(input: Tensor, index: tuple[Any, ...]) -> Tensor:
     """Index with integers, slices, None and Ellipsis. However many there are, it is one view."""
     old_sizes, old_strides = input.spec.sizes, input.spec.geometry.strides
-    ndim, offset, dim, op = len(old_sizes), input._offset, 0, SLICE
+    ndim, offset, dim, op = len(old_sizes), input._storage_offset, 0, SLICE
     sizes: Ints = ()
     strides: Ints = ()
     how: tuple[Any, ...] = ()  # the index, for the derivative
@@ -114,7 +114,7 @@ def split(
 
 @composite("split")
 def _split(input: Tensor, lengths: Ints, dim: int) -> tuple[Tensor, ...]:
-    pieces, offset = [], input._offset
+    pieces, offset = [], input._storage_offset
     for length in lengths:
         spec = rules.narrowed(input.spec, dim, length)
         pieces.append(spec.dispatch_type().as_strided(PIECE, input, spec, offset, None))
@@ -138,7 +138,7 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
 @composite("unbind")
 def _unbind(input: Tensor, dim: int) -> tuple[Tensor, ...]:
     spec = rules.squeezed(rules.narrowed(input.spec, dim, 1), dim)
-    view, start = spec.dispatch_type().as_strided, input._offset
+    view, start = spec.dispatch_type().as_strided, input._storage_offset
     stride = input.spec.geometry.strides[dim]
     return tuple(
         [view(PIECE, input, spec, start + i * stride, None) for i in range(input.size(dim))]

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from operator import index as as_index
 from typing import TYPE_CHECKING, Any
 
 from minitorch.aten import return_types
@@ -17,6 +18,7 @@ from minitorch.aten.op import ORDERED, REAL, Op
 from minitorch.aten.ops.gathering import along
 from minitorch.aten.ops.indexing import INDEX, put_, take
 from minitorch.aten.ops.more_reductions import AMAX, AMIN, ARGMAX, ARGMIN
+from minitorch.aten.ops.pieces import Piece, assemble, part, pieces
 from minitorch.aten.ops.reductions import reduce
 from minitorch.aten.ops.views import unsafe_view
 from minitorch.aten.python.arguments import check_flag, check_tensor, either, numpy_names
@@ -120,11 +122,25 @@ def topk(
     """The ``k`` greatest, or least, values along a dimension. They are always sorted."""
     check_dtype("topk", input.dtype, REAL)
     check_flag("largest", largest)
-    dim, order = wrap_dim(dim, input.dim()), argsort(input, dim, largest)
+    dim, k = wrap_dim(dim, input.dim()), as_index(k)
     if not 0 <= k <= (input.shape or (1,))[dim]:
         raise RuntimeError(f"selected index k={k} is out of range for shape {list(input.shape)}")
-    best = order.narrow(dim, 0, k).clone() if input.dim() else order
-    return _pick(TOPK, input, dim, best, True)
+    return _pick(TOPK, input, dim, _ranked(input, dim, largest, 0, k), True)
+
+
+def _ranked(input: Tensor, dim: int, descending: bool, start: int, length: int) -> Tensor:
+    """``argsort(...).narrow(dim, start, length)``, without holding the order of every row."""
+    if not input.spec.sizes:
+        return argsort(input)
+    before, (size, *after) = input.spec.sizes[:dim], input.spec.sizes[dim:]
+
+    def chosen(rows: Piece) -> tuple[Piece, Tensor]:
+        piece = (*rows[:dim], slice(None), *rows[dim:])
+        return piece, argsort(part(input, piece), dim, descending).narrow(
+            dim, start, length
+        ).clone()
+
+    return assemble((*before, length, *after), map(chosen, pieces((*before, *after), size)))
 
 
 @numpy_names
@@ -133,13 +149,13 @@ def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
     check_dtype("median", input.dtype, REAL)
     if dim is None:
         return _median_of_all(input)
-    dim, order = wrap_dim(dim, input.dim()), argsort(input, dim)
+    dim = wrap_dim(dim, input.dim())
     if not input.dim():
-        return _pick(MEDIAN, input, dim, order, keepdim)
+        return _pick(MEDIAN, input, dim, argsort(input), keepdim)
     if not input.shape[dim]:
         raise IndexError(f"median() needs dimension {dim} to have at least one element")
     nan = input.isnan()
-    middle = order.narrow(dim, (input.shape[dim] - 1) // 2, 1)
+    middle = _ranked(input, dim, False, (input.shape[dim] - 1) // 2, 1)
     chosen = middle.where(~nan.any(dim, True), reduce(ARGMAX, nan, dim, True))
     return _pick(MEDIAN, input, dim, chosen, keepdim)
 

@@ -144,9 +144,11 @@ def _to_dense(input: Tensor) -> Tensor:
 
 def values_at(input: Tensor, indices: Tensor) -> Tensor:
     """The elements of a dense or sparse tensor at some coordinates, without making it dense."""
+    if not input.is_sparse and len(indices):  # flattening would copy all of an expanded tensor
+        return take(input, 0, list(indices))
     keys = linear_keys(indices, input.shape)
     if not input.is_sparse:
-        return take(_sparse_flattened(input, indices.size(0)), 0, [keys])
+        return take(input.unsqueeze(0), 0, [keys])
     input = coalesce(input)
     own_keys, own_values = linear_keys(parts(input).indices, input.shape), values(input)
     both = keys.new_empty(len(own_keys) + len(keys))

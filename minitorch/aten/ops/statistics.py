@@ -6,29 +6,29 @@ Upstream: ``native/ReduceOps.cpp``, ``LinearAlgebra.cpp`` and ``SoftMax.cpp``.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from minitorch.aten.errors import UnsupportedError, check_dtype
 from minitorch.aten.op import FLOATING, INEXACT, INTEGRAL
 from minitorch.aten.ops.arithmetic import SUB
 from minitorch.aten.ops.composite import composite
+from minitorch.aten.ops.conversion import widened
 from minitorch.aten.ops.elementwise import binary
 from minitorch.aten.ops.more_reductions import AMAX
+from minitorch.aten.ops.pieces import assemble, part, pieces
 from minitorch.aten.ops.reductions import SUM, Dims, count, reduce, reduced_dims
 from minitorch.aten.python.arguments import check_flag, numpy_names
+from minitorch.aten.python.numbers import as_number
 from minitorch.aten.spec import Spec
 from minitorch.core.caching import cached_by_type
 from minitorch.core.geometry import Ints, wrap_dim
-from minitorch.core.promotion import accumulation_dtype, get_default_dtype, promote_types
+from minitorch.core.promotion import get_default_dtype, promote_types
 from minitorch.core.type_meta import DtypeLike, float64
+from minitorch.core.warn import warn
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
-
-
-def _wide(input: Tensor) -> Tensor:
-    dtype = input.spec.dtype
-    return input if dtype.itemsize > 2 else input.to(accumulation_dtype(dtype))
 
 
 def _freedom(
@@ -47,20 +47,62 @@ def _freedom(
     elif correction is None:
         correction = 1
     dims = reduced_dims(input.spec, dim)
-    return dims, max(0, count(input.spec, dims) - correction)
+    freedom = count(input.spec, dims) - as_number(correction).real
+    if freedom <= 0:
+        warn(
+            "degrees of freedom is <= 0, so the result is not finite. "
+            f"Use more elements than {correction}, or correction=0."
+        )
+    return dims, max(0, freedom)
+
+
+def _sum_of(
+    function: Callable[..., Tensor], operands: list[Tensor], dims: Ints, keepdim: bool
+) -> Tensor:
+    """``function(*operands).sum(dims, keepdim)``, without holding all the terms."""
+    sizes = operands[0].spec.sizes
+    if operands[0].is_sparse or len(pieces(sizes)) == 1:
+        return reduce(SUM, function(*operands), dims, keepdim)
+    check_flag("keepdim", keepdim)
+    parts = (
+        (piece, reduce(SUM, function(*[part(x, piece) for x in operands]), dims, True))
+        for piece in pieces(sizes)
+    )
+    kept = tuple([1 if dim in dims else size for dim, size in enumerate(sizes)])
+    total = assemble(kept, parts, accumulate=True)
+    return total if keepdim else total.squeeze(dims)
+
+
+def _gaps(input: Tensor, *centres: Tensor) -> Tensor:
+    """Differences, in double precision: the square of a float32 may not fit in one."""
+    gaps = input.to(promote_types(input.dtype, float64))
+    for centre in centres:
+        gaps = gaps - centre
+    return gaps
+
+
+def _centres(input: Tensor, dims: Ints) -> list[Tensor]:
+    """The mean, and what its rounding left out. Upstream skips that if there is only one result."""
+    mean, size = widened(input).mean(dims, True), count(input.spec, dims)
+    return (
+        [mean]
+        if size == input.numel()
+        else [mean, _sum_of(_gaps, [input, mean], dims, True) / size]
+    )
 
 
 def deviations(input: Tensor, dims: Ints) -> Tensor:
-    """The differences from the mean, in double precision: a float32's square may not fit in one."""
-    gaps = input.to(promote_types(input.dtype, float64)) - _wide(input).mean(dims, True)
-    # The mean was rounded. Take out what that leaves, as upstream does unless there is one result.
-    return gaps if count(input.spec, dims) == input.numel() else gaps - gaps.mean(dims, True)
+    """The differences from the mean."""
+    return _gaps(input, *_centres(input, dims))
 
 
 def _mean_square(input: Tensor, dims: Ints, freedom: float, keepdim: bool) -> Tensor:
-    gaps = deviations(input, dims)
-    squares: Tensor = (gaps * gaps.conj()).real
-    return reduce(SUM, squares, dims, keepdim) / freedom
+    def squares(*operands: Tensor) -> Tensor:
+        gaps = _gaps(*operands)
+        real: Tensor = (gaps * gaps.conj()).real
+        return real
+
+    return _sum_of(squares, [input, *_centres(input, dims)], dims, keepdim) / freedom
 
 
 @composite("var")
@@ -114,22 +156,22 @@ def norm(
     input = input if dtype is None else input.to(dtype)
     if input.dtype.category not in INEXACT:
         raise RuntimeError(f"norm() needs a floating or complex dtype, not {input.dtype}")
-    order = 2 if p is None or isinstance(p, str) else p
+    order = 2 if p is None or isinstance(p, str) else as_number(p).real
     dims = reduced_dims(input.spec, dim)
     if order < 0 or order == math.inf:
         if not count(input.spec, dims):
             raise RuntimeError(f"the {order} norm of an empty tensor is not defined")
         if math.isinf(order):
             return input.abs().amax(dims, keepdim) if order > 0 else input.abs().amin(dims, keepdim)
-    return _norm(_wide(input), order, dims, keepdim).to(input.dtype.to_real())
+    return _norm(widened(input), order, dims, keepdim).to(input.dtype.to_real())
 
 
 @composite("norm", "LinalgVectorNormBackward0")
 def _norm(input: Tensor, p: float, dims: Ints, keepdim: bool) -> Tensor:
     if p == 0:
         return (input != 0).sum(dims, keepdim, dtype=input.dtype.to_real())
-    magnitudes = input if p == 2 and not input.spec.dtype.is_complex else input.abs()
-    return reduce(SUM, magnitudes**p, dims, keepdim) ** (1 / p)
+    needs_abs = p != 2 or input.spec.dtype.is_complex
+    return _sum_of(lambda x: (x.abs() if needs_abs else x) ** p, [input], dims, keepdim) ** (1 / p)
 
 
 @numpy_names
@@ -143,7 +185,7 @@ def logsumexp(input: Tensor, dim: Dims, keepdim: bool = False) -> Tensor:
 
 @composite("logsumexp")
 def _logsumexp(input: Tensor, dims: Ints, keepdim: bool) -> Tensor:
-    wide = _wide(input)
+    wide = widened(input)
     if not input.numel():
         return reduce(SUM, input, dims, keepdim).log()
     peak = reduce(AMAX, wide.real, dims, True)
@@ -175,7 +217,7 @@ def log_softmax(input: Tensor, dim: int, dtype: DtypeLike | None = None) -> Tens
 def _below_peak(input: Tensor, dim: int) -> Tensor:
     """Subtracting the greatest value changes no softmax, and keeps ``exp`` from overflowing."""
     if input.spec.dtype.itemsize == 2 or not input.spec.geometry.is_contiguous:
-        input = _wide(input).contiguous()
+        input = widened(input).contiguous()
     return binary(SUB, input, reduce(AMAX, input, dim, True) if input.spec.geometry.numel else 0)
 
 

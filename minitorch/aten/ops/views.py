@@ -40,14 +40,14 @@ VIEW_AS_COMPLEX = Op("view_as_complex", HOW)
 
 
 def _view(op: Op, input: Tensor, spec: Spec, how: object = None) -> Tensor:
-    return spec.dispatch_type().as_strided(op, input, spec, input._offset, how)
+    return spec.dispatch_type().as_strided(op, input, spec, input._storage_offset, how)
 
 
 def as_strided(
     input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
 ) -> Tensor:
     """Any view at all of the input's storage, as long as it stays inside."""
-    offset = input._offset if storage_offset is None else as_index(storage_offset)
+    offset = input._storage_offset if storage_offset is None else as_index(storage_offset)
     spec = rules.checked_strides(input.spec, int_tuple((size,)), int_tuple((stride,)))
     needed = (offset + spec.geometry.span) * spec.dtype.itemsize
     held = input.untyped_storage().nbytes()
@@ -56,7 +56,7 @@ def as_strided(
             f"sizes {list(size)}, strides {list(stride)} and offset {offset} reach byte {needed}, "
             f"which is out of bounds for a storage of {held}"
         )
-    how = (spec.geometry, offset, input._offset)
+    how = (spec.geometry, offset, input._storage_offset)
     return spec.dispatch_type().as_strided(AS_STRIDED, input, spec, offset, how)
 
 
@@ -70,14 +70,16 @@ def view(self: Tensor, *shape: Any, size: Sequence[int] | None = None) -> Tensor
             "view size is not compatible with input tensor's size and stride (at least one "
             "dimension spans across two contiguous subspaces). Use .reshape(...) instead."
         )
-    return spec.dispatch_type().as_strided(VIEW, self, spec, self._offset, None)
+    return spec.dispatch_type().as_strided(VIEW, self, spec, self._storage_offset, None)
 
 
 def unsafe_view(temporary: Tensor, sizes: Ints) -> Tensor:
     """Reshape a contiguous tensor that nothing else holds. To autograd the result is no view."""
     spec = rules.viewed(temporary.spec, sizes)
     assert spec is not None
-    return spec.dispatch_type().as_strided(UNSAFE_VIEW, temporary, spec, temporary._offset, None)
+    return spec.dispatch_type().as_strided(
+        UNSAFE_VIEW, temporary, spec, temporary._storage_offset, None
+    )
 
 
 def _view_dtype(input: Tensor, dtype: TypeMeta) -> Tensor:
@@ -98,7 +100,7 @@ def reshape(input: Tensor, *sizes: Any, shape: Sequence[int] | None = None) -> T
     spec = rules.viewed(input.spec, wanted)
     if spec is None:
         return unsafe_view(input.contiguous(), wanted)
-    return spec.dispatch_type().as_strided(VIEW, input, spec, input._offset, None)
+    return spec.dispatch_type().as_strided(VIEW, input, spec, input._storage_offset, None)
 
 
 @takes_tensors
@@ -148,19 +150,21 @@ def permute(input: Tensor, *order: Any, dims: Sequence[int] | None = None) -> Te
     """Put the dimensions in a new order."""
     wanted = int_tuple(order if dims is None else (dims, *order))
     spec, how = rules.permuted(input.spec, wanted)
-    return spec.dispatch_type().as_strided(PERMUTE, input, spec, input._offset, how)
+    return spec.dispatch_type().as_strided(PERMUTE, input, spec, input._storage_offset, how)
 
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """Swap two dimensions."""
     spec, order = rules.transposed(input.spec, dim0, dim1)
-    return spec.dispatch_type().as_strided(TRANSPOSE, input, spec, input._offset, order)
+    return spec.dispatch_type().as_strided(TRANSPOSE, input, spec, input._storage_offset, order)
 
 
 def unsafe_transpose(input: Tensor) -> Tensor:
     """``mT`` for a caller that reads it once, with grad mode off. To autograd it is no view."""
     spec, order = rules.transposed(input.spec, -2, -1)
-    return spec.dispatch_type().as_strided(UNSAFE_TRANSPOSE, input, spec, input._offset, order)
+    return spec.dispatch_type().as_strided(
+        UNSAFE_TRANSPOSE, input, spec, input._storage_offset, order
+    )
 
 
 def t(input: Tensor) -> Tensor:
@@ -168,7 +172,7 @@ def t(input: Tensor) -> Tensor:
     if len(input.spec.sizes) > 2:
         raise RuntimeError(f"t() expects at most 2 dimensions, got {input.dim()}. Use transpose().")
     spec, order = rules.transposed(input.spec, 0, -1)
-    return spec.dispatch_type().as_strided(T, input, spec, input._offset, order)
+    return spec.dispatch_type().as_strided(T, input, spec, input._storage_offset, order)
 
 
 def reverse_dims(self: Tensor) -> Tensor:
@@ -198,7 +202,7 @@ def movedim(input: Tensor, source: int | Ints, destination: int | Ints) -> Tenso
 def expand(self: Tensor, *sizes: Any, size: Sequence[int] | None = None) -> Tensor:
     """Stretch dimensions of size 1 without copying. A size of -1 is left as it is."""
     spec = rules.expanded(self.spec, int_tuple(sizes if size is None else (size, *sizes)))
-    return spec.dispatch_type().as_strided(EXPAND, self, spec, self._offset, None)
+    return spec.dispatch_type().as_strided(EXPAND, self, spec, self._storage_offset, None)
 
 
 @takes_tensors
@@ -221,7 +225,9 @@ def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Te
     """A diagonal of two dimensions, as the last dimension. ``offset`` counts upwards."""
     how = int_tuple((offset, dim1, dim2))
     spec, start = rules.diagonal(input.spec, *how)
-    return spec.dispatch_type().as_strided(DIAGONAL, input, spec, input._offset + start, how)
+    return spec.dispatch_type().as_strided(
+        DIAGONAL, input, spec, input._storage_offset + start, how
+    )
 
 
 def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
@@ -233,15 +239,19 @@ def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
 def view_as_real(input: Tensor) -> Tensor:
     """Complex numbers as pairs of reals, in a new last dimension."""
     spec = rules.as_real(input.spec)
-    return spec.dispatch_type().as_strided(VIEW_AS_REAL, input, spec, input._offset * 2, None)
+    return spec.dispatch_type().as_strided(
+        VIEW_AS_REAL, input, spec, input._storage_offset * 2, None
+    )
 
 
 def view_as_complex(input: Tensor) -> Tensor:
     """The inverse of ``view_as_real``."""
     spec = rules.as_complex(input.spec)
-    if input._offset % 2:
+    if input._storage_offset % 2:
         raise RuntimeError("view_as_complex needs an even storage offset. Pass a clone().")
-    return spec.dispatch_type().as_strided(VIEW_AS_COMPLEX, input, spec, input._offset // 2, None)
+    return spec.dispatch_type().as_strided(
+        VIEW_AS_COMPLEX, input, spec, input._storage_offset // 2, None
+    )
 
 
 def real(input: Tensor) -> Tensor:

@@ -9,11 +9,14 @@ from collections.abc import Callable
 from functools import wraps
 from inspect import signature
 from operator import index as as_index
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
 from minitorch.core.geometry import Ints
+
+if TYPE_CHECKING:
+    from minitorch.aten.tensor import Tensor
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -45,6 +48,17 @@ def check_tensor(value: object, role: str) -> None:
         raise TypeError(
             f"{role} must be a tensor, not {type(value).__name__}. Convert it with tensor()."
         ) from None
+
+
+def needs_variable(name: str) -> Exception:
+    return RuntimeError(f"{name} needs a Variable. Wrap this plain Tensor with make_variable().")
+
+
+def variable_class(tensor: TensorImpl, method: str) -> type[Tensor]:
+    """The class Variable, which aten cannot import. Raises if the tensor is a plain one."""
+    if not tensor.is_variable():
+        raise needs_variable(method)
+    return tensor.spec.tensor_class
 
 
 def check_tensors(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> None:

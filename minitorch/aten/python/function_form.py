@@ -5,6 +5,7 @@ Upstream: the generated ``python_torch_functions.cpp``.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,6 +15,7 @@ from minitorch.aten.python.arguments import check_tensor, check_tensors
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.geometry import Ints, contiguous
 from minitorch.core.grad_mode import is_grad_enabled
+from minitorch.core.warn import warn
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -57,7 +59,13 @@ def write_out(result: Tensor, out: Tensor, casts: bool = True) -> Tensor:
     if out.is_variable() and (result.requires_grad or (out.requires_grad and is_grad_enabled())):
         raise RuntimeError("out= does not support automatic differentiation. Use the result.")
     if out.shape != result.shape:
-        out.take_data(_resized(out, result.spec.sizes))
+        resized = _resized(out, result.spec.sizes)
+        if out.numel():
+            warn(
+                f"out= was resized from {list(out.shape)} to {list(result.shape)}. "
+                "Give it the result's shape, or no elements."
+            )
+        out.take_data(resized)
     return out.copy_(result)
 
 
@@ -65,6 +73,18 @@ def _resized(out: Tensor, sizes: Ints) -> Tensor:
     """Stay in the same storage if it has room, so that a slice of a buffer still fills it."""
     geometry = contiguous(sizes)
     needed = (out.storage_offset() + geometry.numel) * out.element_size()
-    if not out.is_sparse and needed <= out.untyped_storage().nbytes():
+    held = 0 if out.is_sparse else out.untyped_storage().nbytes()
+    if not out.is_sparse and needed <= held:
+        check_writable(out, allow_expanded=True)
         return out.as_strided(sizes, geometry.strides)
+    if held and _shares_storage(out):
+        raise RuntimeError(
+            f"out= is too small for a result of shape {list(sizes)}, and cannot grow because a "
+            "view or an array shares its memory. Give an out of that shape, or leave it out."
+        )
     return out.new_empty(sizes)
+
+
+def _shares_storage(tensor: Tensor) -> bool:
+    # Two references are the tensor's own, and the argument of `getrefcount`.
+    return tensor.untyped_storage().exported or sys.getrefcount(tensor.untyped_storage()) > 2

@@ -5,13 +5,14 @@ Upstream: ``torch/csrc/utils/tensor_numpy.cpp`` and ``torch/_tensor.py``.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minitorch.aten.op import INTEGRAL
+from minitorch.aten.python.numbers import warn_if_history_is_lost
 from minitorch.aten.spec import Spec, cpu_spec
 from minitorch.aten.type import Type, get_type
 from minitorch.core.backend import Backend
@@ -22,7 +23,8 @@ from minitorch.core.type_meta import bfloat16, numpy_to_type_meta
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
 
-_DLPACK_DEVICES = {"cpu": 1, "cuda": 2, "privateuseone": 12}
+#: DLPack's number for the CPU, and the device's index.
+_DLPACK_CPU = (1, 0)
 
 
 class NotOneElementError(RuntimeError, ValueError):
@@ -36,7 +38,8 @@ def share_array(kind: Type, array: NDArray[Any]) -> Tensor:
     spec = _spec_of(kind, array.dtype, array.shape, array.strides)
     result = spec.dispatch_type().from_numpy(array.view(np.ndarray), spec)
     # Making the Storage now also makes every later write check the array's strides.
-    result.untyped_storage().read_only = not array.flags.writeable
+    storage = result.untyped_storage()
+    storage.exported, storage.read_only = True, not array.flags.writeable
     return result
 
 
@@ -89,6 +92,7 @@ def to_int(self: Tensor) -> int:
 
 
 def to_float(self: Tensor) -> float:
+    warn_if_history_is_lost(self)
     return float(_real_item(self))
 
 
@@ -124,7 +128,11 @@ def numpy(self: Tensor, *, force: bool = False) -> NDArray[Any]:
         if not self.is_cpu:
             raise TypeError(f"can't convert a {self.device} tensor to numpy. Call .cpu() first.")
         self.check_may_export("numpy()")
-    return self.spec.dispatch_type().to_numpy(self).view()
+    array, storage = self.spec.dispatch_type().to_numpy(self).view(), self.untyped_storage()
+    storage.exported = True
+    if storage.read_only:
+        array.flags.writeable = False
+    return array
 
 
 def to_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
@@ -136,15 +144,27 @@ def wrap_array(self: Tensor, array: NDArray[Any], context: Any = None, scalar: b
     return share_array(self.spec.type, array)
 
 
-def dlpack(self: Tensor, **options: Any) -> Any:
-    try:
-        return numpy(self).__dlpack__(**options)
-    except (TypeError, RuntimeError) as error:
-        raise BufferError(f"this tensor cannot be exported through DLPack: {error}") from None
+def _check_offers_dlpack(tensor: Tensor) -> None:
+    """Other libraries ask ``hasattr``. On finding no DLPack they try the CUDA array interface."""
+    if not tensor.is_cpu:
+        raise AttributeError("only a CPU tensor has DLPack's methods. Call .cpu() first.")
 
 
-def dlpack_device(self: Tensor) -> tuple[int, int]:
-    return _DLPACK_DEVICES[self.device.type], self.device.index or 0
+def dlpack(self: Tensor) -> Callable[..., Any]:
+    _check_offers_dlpack(self)
+
+    def export(**options: Any) -> Any:
+        try:
+            return numpy(self).__dlpack__(**options)
+        except (TypeError, RuntimeError) as error:
+            raise BufferError(f"this tensor cannot be exported through DLPack: {error}") from None
+
+    return export
+
+
+def dlpack_device(self: Tensor) -> Callable[[], tuple[int, int]]:
+    _check_offers_dlpack(self)
+    return lambda: _DLPACK_CPU
 
 
 def cuda_array_interface(self: Tensor) -> dict[str, Any]:
@@ -153,11 +173,13 @@ def cuda_array_interface(self: Tensor) -> dict[str, Any]:
         raise AttributeError("only a dense CUDA tensor has __cuda_array_interface__")
     self.check_may_export("__cuda_array_interface__")
     strides = tuple(stride * self.element_size() for stride in self.stride())
+    storage = self.untyped_storage()
+    storage.exported = True
     return {
         "shape": tuple(self.shape),
         "typestr": self.dtype.numpy.str,
         "strides": None if self.is_contiguous() else strides,
-        "data": (self.data_ptr(), False),
+        "data": (self.data_ptr(), storage.read_only),
         "version": 2,
     }
 

@@ -11,14 +11,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from minitorch.aten.ops.pieces import BUDGET, pieces
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
 from minitorch.core.geometry import Ints
+from minitorch.core.grad_mode import is_grad_enabled
 from minitorch.core.limits import as_element, check_fits
 from minitorch.core.promotion import Number, number_dtype
 from minitorch.core.quiet import quiet
 from minitorch.core.type_meta import Category, TypeMeta, numpy_to_type_meta
+from minitorch.core.warn import warn
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -37,6 +40,31 @@ def wrap_number(value: Number, spec: Spec) -> Tensor:
 def _wrapped(value: Number, spec: Spec, text: str | None) -> Tensor:
     """It passes no layer, so that what a layer sees does not depend on the cache."""
     return spec.type.full(spec, as_element(value, spec.dtype))
+
+
+def as_number(value: Any) -> Number:
+    """A Python number, from one of NumPy's or a tensor of one element if need be."""
+    if _has_gradient(value):
+        raise TypeError(
+            "this argument must be a number, so a tensor's gradient would be lost. Compute with "
+            "the tensor instead, as in `ones(n) * t`, or pass t.item()."
+        )
+    number: Number = value.item() if hasattr(value, "item") else value
+    number_dtype(type(number))
+    return number
+
+
+def _has_gradient(value: Any) -> bool:
+    return isinstance(value, TensorImpl) and value.is_variable() and value.requires_grad  # type: ignore[attr-defined]
+
+
+def warn_if_history_is_lost(value: object) -> None:
+    """For a tensor whose elements are about to be read as plain data."""
+    if _has_gradient(value) and is_grad_enabled():
+        warn(
+            "this reads the values of a tensor that requires grad, so no gradient will reach it. "
+            "To keep its history, use clone(), stack() or operators. To drop it, detach() first."
+        )
 
 
 class NotDataError(TypeError, ValueError, RuntimeError):
@@ -86,6 +114,11 @@ def store(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> None:
 
     This is the tuned way, which hands over to the plain one if any element needs care.
     """
+    if len(elements) > BUDGET:  # each way below makes another list of its elements
+        dtypes_among(elements, memory.shape)  # so that an error can say where in the data it is
+        for (cut,) in pieces((len(elements),)):
+            store(elements[cut], memory.reshape(-1)[cut], dtype)
+        return None
     pack_into = _packer(len(elements), memory.dtype)
     try:
         if pack_into is not None:
@@ -119,5 +152,6 @@ def store_one_by_one(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -
 def _as_built_in(element: Any) -> Any:
     """A NumPy scalar, a tensor of one element or an IntEnum, as the plain number that it is."""
     if hasattr(element, "item"):
+        warn_if_history_is_lost(element)
         return element.item()
     return next(kind(element) for kind in _NUMBERS if isinstance(element, kind))

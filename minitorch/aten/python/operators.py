@@ -34,8 +34,3 @@ def operator(method: Method) -> Method:
         return method(self, TensorFactory(self.spec.type).tensor(other))
 
     return call
-
-
-def reflected(method: Method) -> Method:
-    """``2 - x``, which Python calls as ``x.__rsub__(2)``."""
-    return operator(lambda self, other: method(other, self))

@@ -7,11 +7,17 @@ from typing import Any
 from minitorch.aten.ops.choosing import where
 from minitorch.aten.ops.like import zeros_like
 from minitorch.aten.tensor import Tensor
-from minitorch.autograd.derivatives.arithmetic import unchanged
+from minitorch.autograd.derivatives.arithmetic import div_other, negated, unchanged
 from minitorch.autograd.formula import derivative
-from minitorch.core.promotion import Number
+from minitorch.core.promotion import Number, accumulation_dtype
 
 derivative("remainder fmod")(unchanged)
+derivative("rsub")(negated)
+
+
+@derivative("rdiv")
+def rdiv(grad: Tensor, input: Tensor, other: Any) -> Tensor:
+    return div_other(grad, other, input)
 
 
 @derivative("sign floor ceil round trunc floor_divide trunc_divide copy_")
@@ -47,6 +53,12 @@ def pow_base(grad: Tensor, input: Tensor, other: Tensor) -> Tensor:
 def pow_exponent(grad: Tensor, input: Tensor, other: Tensor, result: Tensor) -> Tensor:
     constant = (input == 0) & (other == other.abs())  # 0 ** x is flat for x >= 0
     return grad * (result * input.log()).conj().masked_fill(constant, 0)
+
+
+@derivative("rpow")
+def rpow(grad: Tensor, input: Tensor, other: Number, result: Tensor) -> Tensor:
+    base = result.new_full((), other, dtype=accumulation_dtype(result.dtype))
+    return pow_exponent(grad, base, input, result)
 
 
 def _over_squared_radius(grad: Tensor, y: Tensor, x: Tensor) -> Tensor:

@@ -14,6 +14,7 @@ from minitorch.aten.tensor import Tensor
 from minitorch.autograd.derivatives.arithmetic import unchanged
 from minitorch.autograd.formula import derivative
 from minitorch.core.geometry import Geometry, Ints
+from minitorch.core.promotion import accumulation_dtype
 
 derivative("copy expand coalesce")(unchanged)
 derivative("copy_", "source")(unchanged)
@@ -46,7 +47,7 @@ def diagonal(grad: Tensor, input_spec: Spec, how: Ints) -> Tensor:
 @derivative("unfold")
 def unfold(grad: Tensor, input_spec: Spec, how: Ints) -> Tensor:
     """Windows may overlap, so add one window at a time, or one place in every window."""
-    whole = zeros_for(input_spec)
+    whole = zeros_for(input_spec.like(accumulation_dtype(input_spec.dtype)))
     windows = whole.unfold(*how)
     dim = min(how[0], -1, key=grad.size)
     for position in range(grad.size(dim)):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-from minitorch.aten.ops.elementwise import binary
+from minitorch.aten.ops.elementwise import binary, unary
 from minitorch.aten.ops.like import zeros_like
-from minitorch.aten.ops.pointwise import SIGMOID_BACKWARD, TANH_BACKWARD, THRESHOLD_BACKWARD
+from minitorch.aten.ops.pointwise import CONJ, SIGMOID_BACKWARD, TANH_BACKWARD, THRESHOLD_BACKWARD
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.formula import derivative
 
@@ -83,7 +83,7 @@ def erf(grad: Tensor, input: Tensor) -> Tensor:
 
 @derivative("conj")
 def conj(grad: Tensor) -> Tensor:
-    return grad.conj()
+    return unary(CONJ, grad)  # `grad.conj()` would be read-only
 
 
 def direction(input: Tensor) -> Tensor:

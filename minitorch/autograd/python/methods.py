@@ -10,12 +10,14 @@ Upstream: ``torch/csrc/autograd/variable.cpp`` of 1.0, and ``torch/_tensor.py``.
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeVar
+from weakref import ref
 
 from minitorch.aten.layer import Layer
 from minitorch.aten.tensor import Tensor
 from minitorch.aten.tensor_impl import TensorImpl, make_tensor
 from minitorch.autograd.node import NO_EDGE
 from minitorch.core.grad_mode import grad_mode
+from minitorch.core.warn import warn
 
 if TYPE_CHECKING:
     from minitorch.autograd.variable import Variable
@@ -48,22 +50,30 @@ def set_data(self: Variable, data: Tensor) -> None:
         raise TypeError(f"Variable data has to be a tensor, but got {type(data).__name__}")
     if self.requires_grad and not data.dtype.is_inexact:
         raise RuntimeError("data set to a tensor that requires gradients must be floating")
-    if (view := self._meta().view) is not None:
+    if (view := self._ensure_meta().view) is not None:
         self._follow_base(view)
-        leave_base(self)
+        self._ensure_meta().view = None  # it is a view no longer, and keeps its history
     variable_type = self.spec.type.to_backend(data.spec.type.backend())
     self.take_data(data.shallow_copy(variable_type))
 
 
-def leave_base(variable: Variable) -> None:
-    """Declare that it is a view no longer. It keeps its history."""
-    variable._meta().view = None
+def leave_unused_base(view: Variable) -> bool:
+    """If nothing else holds the base, stop being its view. Returns whether that was so."""
+    meta = view._ensure_meta()
+    assert meta.view is not None
+    base = ref(meta.view.base)
+    del meta.view.base  # Python now frees the base, unless something else holds it
+    if (survivor := base()) is None:
+        meta.view = None
+    else:
+        meta.view.base = survivor
+    return survivor is None
 
 
 def take_data(self: Variable, other: TensorImpl) -> None:
     """The last step of ``set_data``, which ``unsqueeze_`` and ``out=`` take too."""
     if not other.spec.agrees_with(self.spec) or other.is_sparse != self.is_sparse:
-        self._meta().accumulator = None  # it expects gradients that are like the old data
+        self._ensure_meta().accumulator = None  # it expects gradients that are like the old data
     TensorImpl.take_data(self, other)
 
 
@@ -79,17 +89,29 @@ def base_or_none(self: Variable) -> Variable | None:
 
 
 def as_subclass(self: Variable, cls: type[V]) -> V:
-    """The same memory and history, as an instance of a subclass of Variable."""
+    """A view of the whole tensor, which is an instance of a subclass of Variable."""
+    has_no_view = self.is_sparse and not (self.requires_grad and grad_mode.enabled)
+    return recast(self.detach() if has_no_view else self.view_as(self), cls)
+
+
+def recast(new: Tensor, cls: type[V]) -> V:
+    """Move all of a Variable that nothing else holds into an instance of ``cls``."""
     from minitorch.autograd.variable import Variable, as_variable_ref  # which imports this module
 
     if not issubclass(cls, Variable):
         raise TypeError(f"{cls.__name__} cannot hold a history: derive it from Variable")
-    twin = self.view_as(self) if self.requires_grad and grad_mode.enabled else self.detach()
-    result = make_tensor(twin.spec, None, cls)
+    result = make_tensor(new.spec, None, cls)
     assert isinstance(result, cls)
-    result.take_data(twin)
-    result.autograd_meta = as_variable_ref(twin).autograd_meta
+    result.take_data(new)
+    result.autograd_meta = as_variable_ref(new).autograd_meta
     return result
+
+
+def warn_that_grad_is_not_kept() -> None:
+    warn(
+        "The .grad attribute of a Tensor that is not a leaf Tensor is being accessed. backward() "
+        "fills only a leaf's. Read the leaf's, or call retain_grad() on this result beforehand."
+    )
 
 
 def check_may_export(self: Variable, how: str) -> None:

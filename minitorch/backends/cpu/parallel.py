@@ -7,19 +7,27 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from operator import index as as_index
-from typing import TYPE_CHECKING
+from queue import SimpleQueue
+from threading import Lock, Thread
 
 from minitorch.core.quiet import quiet
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 #: Waking a thread takes about as long as adding this many elements.
 GRAIN = 2**19
 
-_threads = os.cpu_count() or 1
+
+def default_threads() -> int:
+    """The count that ``OMP_NUM_THREADS`` gives, or else the cores that this process may run on."""
+    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    if asked.isdecimal() and int(asked) > 0:
+        return int(asked)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+_threads = default_threads()
 
 
 def get_num_threads() -> int:
@@ -28,22 +36,33 @@ def get_num_threads() -> int:
 
 
 def set_num_threads(threads: int) -> None:
-    """Limit the threads of CPU operators, those of NumPy's matrix library included."""
+    """Limit the threads of CPU operators, and of NumPy's matrix library unless that is Apple's."""
     from threadpoolctl import threadpool_limits
 
     global _threads
     if as_index(threads) < 1:
         raise RuntimeError(f"set_num_threads expects a positive integer, got {threads}")
-    _threads = threads
+    _threads = as_index(threads)
     threadpool_limits(threads, "blas")
 
 
-@cache
-def _pool(workers: int, process: int) -> Executor:
-    """A forked process inherits none of its parent's threads, so each has its own pool."""
-    from concurrent.futures import ThreadPoolExecutor
+Job = Callable[[], None]
 
-    return ThreadPoolExecutor(workers, "minitorch")
+
+@cache
+def _worker(number: int, process: int) -> SimpleQueue[Job]:
+    """The queue of one thread. A forked process inherits no thread, so each starts its own.
+
+    The standard library's pool would not do, as it takes no job once the main thread has ended.
+    """
+    jobs = SimpleQueue[Job]()
+
+    def serve() -> None:
+        while True:
+            jobs.get()()
+
+    Thread(target=serve, name=f"minitorch-{number}", daemon=True).start()
+    return jobs
 
 
 def parallel_for(length: int, elements: int, body: Callable[[slice], object]) -> None:
@@ -52,17 +71,28 @@ def parallel_for(length: int, elements: int, body: Callable[[slice], object]) ->
     # More slices than threads, so that one which starts late leaves its share to the others.
     count = min(length, 3 * threads) if threads > 1 else 1
     parts = iter([slice(length * i // count, length * (i + 1) // count) for i in range(count)])
+    busy, errors = [Lock() for _ in range(threads - 1)], list[BaseException]()
 
     def work() -> None:
         for part in parts:
             body(part)
 
-    futures = [
-        _pool(_threads - 1, os.getpid()).submit(quiet().run, work) for _ in range(threads - 1)
-    ]
+    def help_out(lock: Lock) -> None:
+        with lock:
+            try:
+                quiet().run(work)
+            except BaseException as error:
+                errors.append(error)
+
+    with suppress(RuntimeError):  # if no more threads can start, this one does their share
+        for number, lock in enumerate(busy):
+            _worker(number, os.getpid()).put(partial(help_out, lock))
     try:
         work()
     finally:
-        for future in futures:
-            if not future.cancel():
-                future.result()
+        list(parts)  # after an error, leave a late thread nothing to do
+        for lock in busy:
+            with lock:
+                pass
+    if errors:
+        raise errors[0]

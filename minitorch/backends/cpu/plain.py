@@ -59,7 +59,16 @@ def scatter(x: Array, dim: int, indices: list[Array], values: Array) -> None:
 
 
 def scatter_add(x: Array, dim: int, indices: list[Array], values: Array) -> None:
-    np.add.at(x, _key(dim, indices), values)
+    if not has_16_bit_floats(x):
+        np.add.at(x, _key(dim, indices), values)
+        return
+    wide = x.astype(np.float32)  # in bfloat16, a running sum of ones stops at 256
+    scatter_add(wide, dim, indices, values.astype(np.float32))
+    x[...] = wide
+
+
+def has_16_bit_floats(x: Array) -> bool:
+    return x.itemsize == 2 and x.dtype.kind not in "iu"
 
 
 def convert(target: Array, to: TypeMeta, source: Array, origin: TypeMeta) -> None:

@@ -9,13 +9,14 @@ import numpy as np
 from minitorch.aten.errors import OutOfRangeError
 from minitorch.aten.spec import Spec
 from minitorch.backends.cuda import memory, runtime
-from minitorch.backends.cuda.copying import as_bits, clone, download, upload_
+from minitorch.backends.cuda.copying import as_bits, clone, copy_, download, upload_
 from minitorch.backends.cuda.driver import Dim3
 from minitorch.backends.cuda.indexer import Indexer, words
 from minitorch.backends.cuda.runtime import BLOCK, Kernel, grid_for
 from minitorch.backends.cuda.scan import cumsum
 from minitorch.core.caching import cached
 from minitorch.core.geometry import broadcast_sizes, broadcast_strides, strided
+from minitorch.core.promotion import accumulation_dtype
 from minitorch.core.type_meta import TypeMeta, int64
 
 if TYPE_CHECKING:
@@ -30,7 +31,12 @@ def gather(input: Tensor, dim: int, indices: list[Tensor], spec: Spec) -> Tensor
 
 
 def scatter_(target: Tensor, dim: int, indices: list[Tensor], values: Tensor, add: bool) -> None:
-    spec = target.spec
+    spec, wide = target.spec, accumulation_dtype(target.spec.dtype)
+    if add and wide is not spec.dtype:  # in bfloat16, a running sum of ones stops at 256
+        sums, terms = (clone(x, spec.with_sizes(x.spec.sizes, wide)) for x in (target, values))
+        scatter_(sums, dim, indices, terms, add)
+        copy_(target, sums)
+        return
     offsets = _resolve(spec, dim, indices)
     if not values.spec.device.is_cuda() or memory.overlap(target, values):
         values = clone(values, spec.with_sizes(values.spec.sizes))

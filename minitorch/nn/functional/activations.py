@@ -4,8 +4,8 @@ import math
 
 import minitorch
 from minitorch import Tensor
-from minitorch.library import composite, derivative
-from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors, widened
+from minitorch.library import composite, derivative, widened
+from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors
 
 
 @takes_tensors

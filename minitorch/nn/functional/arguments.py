@@ -35,11 +35,6 @@ def check_floats(name: str, input: Tensor) -> None:
         raise RuntimeError(f"{name} needs floats, not {input.dtype}: call .float()")
 
 
-def widened(tensor: Tensor) -> Tensor:
-    """16-bit floats in 32 bits. A function that rounded after each step would lose too much."""
-    return tensor.float() if tensor.element_size() == 2 and tensor.is_floating_point() else tensor
-
-
 def rounds_once(function: F, floats_only: bool = False) -> F:
     """If the first argument has 16-bit floats, widen all that are like it, and round the result."""
     name, first = function.__name__, function.__code__.co_varnames[0]

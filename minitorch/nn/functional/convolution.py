@@ -6,17 +6,20 @@ stride, so each copy moves long runs of elements, and one product serves the who
 Upstream: ``native/Convolution.cpp`` and ``ConvolutionMM2d.cpp``.
 """
 
+from functools import reduce
 from math import prod
 
 from minitorch import Tensor
-from minitorch.library import composite, derivative
+from minitorch.library import assemble, composite, derivative, part
 from minitorch.nn.functional.arguments import rounds_once
 from minitorch.nn.functional.windows import (
     Axes,
     IntOrInts,
+    Tile,
     add_to_windows,
     axis,
     per_dimension,
+    tiles,
     windows,
 )
 
@@ -98,34 +101,94 @@ def _columns(input: Tensor, axes: Axes, groups: int) -> Tensor:
     return columns.reshape(groups, rows, y.stops * x.stops * batch)
 
 
+def _tiles(batch: int, channels: int, filters: int, axes: Axes) -> list[Tile]:
+    """Each has all the channels and filters. Its columns and its products both need room."""
+    return tiles((batch, None), axes, channels + filters // (axes[0].kernel * axes[1].kernel))
+
+
 @composite("convolution")
 def _convolution(
     input: Tensor, weight: Tensor, bias: Tensor | None, axes: Axes, groups: int
 ) -> Tensor:
-    products = _matrices(weight, groups).matmul(_columns(input, axes, groups))
-    if bias is not None:
-        products.add_(_matrices(bias, groups))
-    images = products.view(len(weight), axes[0].stops, axes[1].stops, len(input))
-    return images.permute(3, 0, 1, 2).contiguous()
+    (batch, channels, _, _), filters, rows = input.shape, len(weight), _matrices(weight, groups)
+
+    def convolve(images: Tensor, axes: Axes) -> Tensor:
+        products = rows.matmul(_columns(images, axes, groups))
+        if bias is not None:
+            products.add_(_matrices(bias, groups))
+        return products.view(filters, axes[0].stops, axes[1].stops, len(images)).permute(3, 0, 1, 2)
+
+    parts = (
+        (tile.results, convolve(part(input, tile.inputs), tile.axes))
+        for tile in _tiles(batch, channels, filters, axes)
+    )
+    return assemble((batch, filters, axes[0].stops, axes[1].stops), parts)
+
+
+# The two large gradients are operators too, so that a second derivative saves no columns either.
+# `flow` is the gradient of the convolution's result.
 
 
 @derivative("convolution")
-def _convolution_input(grad: Tensor, weight: Tensor, axes: Axes, groups: int) -> Tensor:
-    (y, x), batch, channels = axes, len(grad), weight.size(1) * groups
-    columns = _matrices(weight.conj(), groups).mT @ _matrices(grad.permute(1, 2, 3, 0), groups)
-    values = columns.view(channels, y.kernel, x.kernel, y.stops, x.stops, batch).movedim(0, 2)
-    padded = add_to_windows(grad.new_zeros(channels, y.padded, x.padded, batch), axes, 1, values)
-    return padded[:, y.inside, x.inside].permute(3, 0, 1, 2).contiguous()
+@composite("convolution_input")
+def _convolution_input(flow: Tensor, weight: Tensor, axes: Axes, groups: int) -> Tensor:
+    batch, channels, rows = len(flow), weight.size(1) * groups, _matrices(weight.conj(), groups).mT
+
+    def spread(flow: Tensor, axes: Axes) -> Tensor:
+        (y, x), batch = axes, len(flow)
+        columns = rows @ _matrices(flow.permute(1, 2, 3, 0), groups)
+        values = columns.view(channels, y.kernel, x.kernel, y.stops, x.stops, batch).movedim(0, 2)
+        padded = add_to_windows(
+            flow.new_zeros(channels, y.padded, x.padded, batch), axes, 1, values
+        )
+        return padded[:, y.inside, x.inside].permute(3, 0, 1, 2)
+
+    parts = (
+        (tile.inputs, spread(part(flow, tile.results), tile.axes))
+        for tile in _tiles(batch, channels, len(weight), axes)
+    )
+    return assemble((batch, channels, axes[0].size, axes[1].size), parts, accumulate=True)
 
 
 @derivative("convolution", "weight")
-def _convolution_weight(grad: Tensor, input: Tensor, axes: Axes, groups: int) -> Tensor:
+@composite("convolution_weight")
+def _convolution_weight(flow: Tensor, input: Tensor, axes: Axes, groups: int) -> Tensor:
     """The columns are many times the size of the input, so they are made again and not saved."""
-    rows = _matrices(grad.permute(1, 2, 3, 0), groups)
-    filters: Tensor = _columns(input.conj(), axes, groups).matmul(rows.mT).mT
-    return filters.reshape(grad.size(1), input.size(1) // groups, axes[0].kernel, axes[1].kernel)
+    (batch, channels, _, _), filters = input.shape, flow.size(1)
+
+    def correlate(tile: Tile) -> Tensor:
+        rows = _matrices(part(flow, tile.results).permute(1, 2, 3, 0), groups)
+        return _columns(part(input, tile.inputs).conj(), tile.axes, groups).matmul(rows.mT)
+
+    total = reduce(Tensor.add_, map(correlate, _tiles(batch, channels, filters, axes)))
+    return total.transpose(1, 2).reshape(
+        filters, channels // groups, axes[0].kernel, axes[1].kernel
+    )
 
 
 @derivative("convolution", "bias")
 def _convolution_bias(grad: Tensor) -> Tensor:
     return grad.sum((0, 2, 3))
+
+
+# Each of the three operators is linear in each operand, and its derivatives are the other two.
+
+
+@derivative("convolution_input", "flow")
+def _input_by_flow(grad: Tensor, weight: Tensor, axes: Axes, groups: int) -> Tensor:
+    return _convolution(grad, weight, None, axes, groups)
+
+
+@derivative("convolution_input", "weight")
+def _input_by_weight(grad: Tensor, flow: Tensor, axes: Axes, groups: int) -> Tensor:
+    return _convolution_weight(flow, grad, axes, groups)
+
+
+@derivative("convolution_weight", "flow")
+def _weight_by_flow(grad: Tensor, input: Tensor, axes: Axes, groups: int) -> Tensor:
+    return _convolution(input, grad, None, axes, groups)
+
+
+@derivative("convolution_weight", "input")
+def _weight_by_input(grad: Tensor, flow: Tensor, axes: Axes, groups: int) -> Tensor:
+    return _convolution_input(flow, grad, axes, groups)

@@ -1,12 +1,10 @@
 """Losses that compare each element with its own target. Upstream: ``native/Loss.cpp``."""
 
-import warnings
-
 import minitorch
 from minitorch import Tensor
-from minitorch.library import composite, derivative
+from minitorch.library import composite, derivative, warn, widened
 from minitorch.nn.functional.activations import logsigmoid
-from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors, widened
+from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors
 
 
 def reduced(losses: Tensor, reduction: str) -> Tensor:
@@ -21,11 +19,11 @@ def reduced(losses: Tensor, reduction: str) -> Tensor:
 
 def _errors(input: Tensor, target: Tensor) -> Tensor:
     if input.shape != target.shape:
-        warnings.warn(
+        warn(
             f"the target {list(target.shape)} and the input {list(input.shape)} differ in shape, "
-            "so they broadcast, which is rarely meant. Give them one shape.",
-            stacklevel=4,  # past the loss and its decorator
+            "so they broadcast, which is rarely meant. Give them one shape."
         )
+        input, target = minitorch.broadcast_tensors(input, target)  # so both decide the dtype
     return input - target
 
 

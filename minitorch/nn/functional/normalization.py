@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import minitorch
 from minitorch import Tensor
-from minitorch.library import composite, derivative
-from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors, widened
+from minitorch.library import composite, derivative, widened
+from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors
 
 Dims = tuple[int, ...]
 

@@ -7,16 +7,18 @@ import math
 
 import minitorch
 from minitorch import Tensor
-from minitorch.library import composite, derivative
+from minitorch.library import assemble, composite, derivative, part
 from minitorch.nn.functional.arguments import check_floats, rounds_once
 from minitorch.nn.functional.windows import (
     Axes,
     Axis,
     IntOrInts,
+    Tile,
     add_to_windows,
     axis,
     pad,
     per_dimension,
+    tiles,
     windows,
 )
 
@@ -38,14 +40,10 @@ def _axes(
     return tuple(map(axis, input.shape[-2:], kernel, strides, paddings, dilations))
 
 
-def _padded(input: Tensor, axes: Axes, value: float) -> Tensor:
+def _windows(input: Tensor, axes: Axes, padding: float) -> Tensor:
     y, x = axes
     sides = x.before, x.after, y.before, y.after
-    return pad(input, sides, value=value) if any(sides) else input
-
-
-def _windows(padded: Tensor, axes: Axes) -> Tensor:
-    return windows(padded, axes, padded.dim() - 2)
+    return windows(pad(input, sides, value=padding) if any(sides) else input, axes, input.dim() - 2)
 
 
 @rounds_once
@@ -63,46 +61,65 @@ def max_pool2d(
         raise NotImplementedError("max_pool2d supports neither ceil_mode nor return_indices")
     if input.is_complex() or input.dtype is minitorch.bool:
         raise NotImplementedError(f"max_pool2d needs integers or floats, not {input.dtype}")
-    axes = _axes(input, kernel_size, stride, padding, dilation)
-    lowest = -math.inf if input.is_floating_point() else minitorch.iinfo(input.dtype).min
-    padded = _padded(input, axes, lowest)
-    # One copy costs less than reading short, strided rows again and again.
-    values = _windows(padded.detach(), axes).contiguous()
-    maxima = values.amax((0, 1))
+    y, x = axes = _axes(input, kernel_size, stride, padding, dilation)
+    data, sizes = input.detach(), (*input.shape[:-2], y.stops, x.stops)
+    cut = tiles(input.shape[:-2], axes)
     if not (input.requires_grad and minitorch.is_grad_enabled()):
-        return maxima
-    hits = values == maxima
-    if padded is not input:  # the padding ties with a true -inf, but must not win
-        real = _padded(input.new_ones(input.shape, dtype=minitorch.bool), axes, False)
-        hits &= _windows(real, axes)
-    cells = _windows(minitorch.arange(padded.numel(), device=input.device).view(padded.shape), axes)
-    winners = cells[-1, -1] - _lead_of_first(hits, *axes)
-    if (spoiled := maxima.isnan()).any():  # as upstream, the last NaN wins
-        winners = (cells * values.isnan()).amax((0, 1)).where(spoiled, winners)
-    return _max_pool(padded, maxima, winners, padded.shape)
+        return assemble(sizes, ((tile.results, _values(data, tile).amax((0, 1))) for tile in cut))
+    places, leads = [tile.results for tile in cut], _leads(y, x, input)
+    maxima, best = zip(*(_maxima_and_leads(data, tile, leads) for tile in cut))
+    winners = _last_cells(input, y, x).sub_(assemble(sizes, zip(places, best)))
+    return _max_pool(input, assemble(sizes, zip(places, maxima)), winners, axes)
 
 
-def _lead_of_first(hits: Tensor, y: Axis, x: Axis) -> Tensor:
-    """How many cells each window's first hit lies before its last cell: the most of any hit.
+def _values(input: Tensor, tile: Tile) -> Tensor:
+    """One copy of a tile's windows costs less than reading short, strided rows again and again."""
+    lowest = -math.inf if input.is_floating_point() else minitorch.iinfo(input.dtype).min
+    return _windows(part(input, tile.inputs), tile.axes, lowest).contiguous()
 
-    ``argmax`` would find the first too, but is slow along an outer dimension.
-    """
+
+def _last_cells(input: Tensor, y: Axis, x: Axis) -> Tensor:
+    """Where each window's last cell is, counting through the whole padded input."""
+    planes, cells = input.shape[:-2], y.padded * x.padded
+    starts = minitorch.arange(math.prod(planes), device=input.device).mul_(cells)
+    plane = minitorch.arange(cells, device=input.device).view(y.padded, x.padded)
+    return starts.view(*planes, 1, 1) + windows(plane, (y, x), 0)[-1, -1]
+
+
+def _leads(y: Axis, x: Axis, input: Tensor) -> Tensor:
+    """How many cells each place in a window lies before the window's last cell."""
     rows = [row * y.dilation * x.padded for row in reversed(range(y.kernel))]
     table = [[row + column * x.dilation for column in reversed(range(x.kernel))] for row in rows]
-    leads = minitorch.tensor(table, dtype=minitorch.int32, device=hits.device)
-    return hits.int().mul_(leads.view(y.kernel, x.kernel, *[1] * (hits.dim() - 2))).amax((0, 1))
+    leads = minitorch.tensor(table, dtype=minitorch.int32, device=input.device)
+    return leads.view(y.kernel, x.kernel, *[1] * input.dim())
+
+
+def _maxima_and_leads(input: Tensor, tile: Tile, leads: Tensor) -> tuple[Tensor, Tensor]:
+    """The first maximum has the greatest lead. ``argmax`` is slow along an outer dimension."""
+    values = _values(input, tile)
+    maxima = values.amax((0, 1))
+    hits, (y, x) = values == maxima, tile.axes
+    if (y.padded, x.padded) != (y.size, x.size):  # padding ties with a true -inf, but must not win
+        real = input.new_ones(*[1] * (input.dim() - 2), y.size, x.size, dtype=minitorch.bool)
+        hits &= _windows(real, tile.axes, False)
+    best = hits.int().mul_(leads).amax((0, 1))
+    if (spoiled := maxima.isnan()).any():  # as upstream, the last NaN wins
+        best = leads.where(values.isnan(), leads.amax()).amin((0, 1)).where(spoiled, best)
+    return maxima, best
 
 
 @composite("max_pool2d", "MaxPool2DWithIndicesBackward0")
-def _max_pool(input: Tensor, maxima: Tensor, winners: Tensor, shape: tuple[int, ...]) -> Tensor:
+def _max_pool(input: Tensor, maxima: Tensor, winners: Tensor, axes: Axes) -> Tensor:
     """The work is done. This gives it a node, which needs to save only the winners."""
     return maxima
 
 
 @derivative("max_pool2d")
-def _max_pool_input(grad: Tensor, winners: Tensor, shape: tuple[int, ...]) -> Tensor:
-    cells = grad.new_zeros(math.prod(shape))
-    return cells.index_put_((winners,), grad, accumulate=True).view(shape)
+def _max_pool_input(grad: Tensor, winners: Tensor, axes: Axes) -> Tensor:
+    y, x = axes
+    cells = grad.new_zeros(math.prod(grad.shape[:-2]) * y.padded * x.padded)
+    cells.index_put_((winners,), grad, accumulate=True)
+    return cells.view(*grad.shape[:-2], y.padded, x.padded)[..., y.inside, x.inside]
 
 
 @rounds_once
@@ -125,14 +142,18 @@ def avg_pool2d(
     y, x = axes = _axes(input, kernel_size, stride, padding, 1)
     count: Tensor | int = divisor_override or y.kernel * x.kernel
     if not divisor_override and not count_include_pad:
-        count = _sum_pool(_padded(input.new_ones(y.size, x.size), axes, 0), axes)
-    sums = _sum_pool(_padded(input, axes, 0), axes)
+        count = _sum_pool(input.new_ones(y.size, x.size), axes)
+    sums = _sum_pool(input, axes)
     return sums.div(count, rounding_mode=None if input.is_floating_point() else "trunc")
 
 
 @composite("sum_pool2d", "SumPool2DBackward0")
 def _sum_pool(input: Tensor, axes: Axes) -> Tensor:
-    return _windows(input, axes).contiguous().sum((0, 1))
+    parts = (
+        (tile.results, _windows(part(input, tile.inputs), tile.axes, 0).contiguous().sum((0, 1)))
+        for tile in tiles(input.shape[:-2], axes)
+    )
+    return assemble((*input.shape[:-2], axes[0].stops, axes[1].stops), parts)
 
 
 @derivative("sum_pool2d")
@@ -140,4 +161,4 @@ def _sum_pool_input(grad: Tensor, axes: Axes) -> Tensor:
     y, x = axes
     padded = grad.new_zeros(*grad.shape[:-2], y.padded, x.padded)
     spread = grad.expand(y.kernel, x.kernel, *grad.shape)
-    return add_to_windows(padded, axes, grad.dim() - 2, spread)
+    return add_to_windows(padded, axes, grad.dim() - 2, spread)[..., y.inside, x.inside]

@@ -9,7 +9,7 @@ from operator import index
 from typing import NamedTuple
 
 from minitorch import Tensor
-from minitorch.library import cached_by_type
+from minitorch.library import Piece, cached_by_type, pieces
 from minitorch.nn.functional.arguments import takes_tensors
 
 IntOrInts = int | tuple[int, ...] | list[int]
@@ -45,6 +45,20 @@ class Axis(NamedTuple):
     def inside(self) -> slice:
         return slice(self.before, self.before + self.size)
 
+    def part(self, stops: slice) -> tuple[slice, "Axis"]:
+        """The cells that only these stops read, and how the window moves along just those."""
+        count = stops.stop - stops.start
+        if count == self.stops:
+            return slice(0, self.size), self
+        first = stops.start * self.stride - self.before
+        span = (count - 1) * self.stride + (self.kernel - 1) * self.dilation + 1
+        start, end = (min(max(cell, 0), self.size) for cell in (first, first + span))
+        before = min(max(-first, 0), span)
+        after = span - before - (end - start)
+        return slice(start, end), self._replace(
+            size=end - start, before=before, after=after, stops=count
+        )
+
 
 Axes = tuple[Axis, ...]
 
@@ -72,6 +86,31 @@ def axis(size: int, kernel: int, stride: int, padding: int | str, dilation: int)
         raise RuntimeError(f"a window that spans {reach} does not fit a padded input of {padded}")
     stops = (padded - reach) // stride + 1
     return Axis(size, kernel, stride, dilation, before, after, stops)
+
+
+class Tile(NamedTuple):
+    """One piece of a job that has a result for each window."""
+
+    inputs: Piece
+    results: Piece
+    axes: Axes
+
+
+@cached_by_type
+def tiles(planes: tuple[int | None, ...], axes: Axes, depth: int = 1) -> list[Tile]:
+    """Cut up images of sizes ``(*planes, y, x)``, in which each cell stands for ``depth`` values.
+
+    A copy of all the windows would be as many times their size as the kernel has places.
+    A size of None is a dimension that every tile has whole.
+    """
+    (y, x), found = axes, []
+    cost = depth * max(y.kernel, y.stride) * max(x.kernel, x.stride)
+    grid = (*(1 if size is None else size for size in planes), y.stops, x.stops)
+    for *cuts, ys, xs in pieces(grid, cost):
+        outer = [slice(None) if size is None else cut for size, cut in zip(planes, cuts)]
+        (rows, own_y), (columns, own_x) = y.part(ys), x.part(xs)
+        found.append(Tile((*outer, rows, columns), (*outer, ys, xs), (own_y, own_x)))
+    return found
 
 
 def windows(padded: Tensor, axes: Axes, dim: int) -> Tensor:
@@ -110,6 +149,6 @@ def pad(
         input = input.narrow(dim, max(-before, 0), kept)
         shape[dim] += before + after
         inside[dim] = slice(max(before, 0), max(before, 0) + kept)
-    result = input.new_full(shape, value or 0)
+    result = input.new_full(shape, 0 if value is None else value)
     result[tuple(inside)] = input
     return result

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from minitorch.aten.ops.pieces import part, pieces
 from minitorch.backends.cpu import plain
 from minitorch.backends.cpu.memory import Array
 
@@ -37,25 +38,53 @@ def scatter(x: Array, dim: int, indices: list[Array], values: Array) -> None:
 
 
 def scatter_add(x: Array, dim: int, indices: list[Array], values: Array) -> None:
-    if x.ndim == 1 and values.shape == indices[0].shape:
+    if plain.has_16_bit_floats(x):
+        _scatter_add_in_float32(x, dim, indices, values.astype(np.float32))
+    elif x.ndim == 1 and values.shape == indices[0].shape:
         np.add.at(x, indices[0].ravel(), values.ravel())
-        return
-    if not x.flags.c_contiguous or values.size < _LARGE:
+    elif x.flags.c_contiguous and values.size >= _LARGE:
+        _scatter_add_flat(*_merge(x, dim, indices), dim, values)
+    else:
         plain.scatter_add(x, dim, indices, values)
-        return
-    x, positions = _merge(x, dim, indices)
+
+
+def _scatter_add_flat(x: Array, index: Array, dim: int, values: Array) -> None:
     before, after = x.shape[:dim], x.shape[dim + 1 :]
-    if after:
-        positions = np.add.outer(positions * prod(after), np.arange(prod(after)).reshape(after))
-    if before:
-        starts = np.arange(prod(before)).reshape(before) * prod(x.shape[dim:])
-        positions = np.add.outer(starts, positions)
-    np.add.at(x.ravel(), positions.ravel(), np.broadcast_to(values, positions.shape).ravel())
+    index = np.expand_dims(index * prod(after), tuple(range(-len(after), 0)))
+    outer = np.arange(prod(before)).reshape(before + (1,) * index.ndim) * prod(x.shape[dim:])
+    inner = np.arange(prod(after)).reshape(after)
+    values = np.broadcast_to(values, np.broadcast_shapes(outer.shape, index.shape, after))
+    if np.may_share_memory(x, values):  # or one piece could read what another has written
+        values = values.copy()
+    for piece in pieces(values.shape):
+        positions = part(outer, piece) + part(index, piece) + part(inner, piece)
+        np.add.at(x.ravel(), positions.ravel(), values[piece].ravel())
+
+
+def _scatter_add_in_float32(x: Array, dim: int, indices: list[Array], values: Array) -> None:
+    """If the indices name only a small share of ``x``, widen just that share."""
+    sizes = x.shape[dim : dim + len(indices)]
+    if prod(sizes) <= 16 * np.broadcast(*indices).size:
+        wide = x.astype(np.float32)
+        scatter_add(wide, dim, indices, values)
+        x[...] = wide
+        return
+    distinct, places = np.unique(_positions(sizes, indices), return_inverse=True)
+    named: list[Array] = list(np.unravel_index(distinct, sizes))
+    wide = plain.gather(x, dim, named).astype(np.float32)
+    scatter_add(wide, dim, [np.asarray(places)], values)
+    plain.scatter(x, dim, named, wide)
 
 
 def _merge(x: Array, dim: int, indices: list[Array]) -> tuple[Array, Any]:
     """The array with its indexed dimensions made one, and the one index that then serves."""
-    sizes, positions = x.shape[dim : dim + len(indices)], None
+    end = dim + len(indices)
+    sizes = x.shape[dim:end]
+    return x.reshape(*x.shape[:dim], prod(sizes), *x.shape[end:]), _positions(sizes, indices)
+
+
+def _positions(sizes: tuple[int, ...], indices: list[Array]) -> Any:
+    positions = None
     for index, size in zip(indices, sizes):
         low, high = index.min(initial=0), index.max(initial=-size)
         if low < -size or high >= size:
@@ -64,4 +93,4 @@ def _merge(x: Array, dim: int, indices: list[Array]) -> tuple[Array, Any]:
             )
         index = index % size if low < 0 else index
         positions = index if positions is None else positions * size + index
-    return x.reshape(*x.shape[:dim], prod(sizes), *x.shape[dim + len(indices) :]), positions
+    return positions
