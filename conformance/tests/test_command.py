@@ -1,6 +1,8 @@
 """The command, on small targets from outside. Each run is a real second process."""
 
 import json
+import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -203,3 +205,39 @@ def test_the_clauses_reach_an_outside_backends_kernels(command, tmp_path):
     (tmp_path / "mine.py").write_text(OUTSIDE_BACKEND.format(error=True))
     _, _, outcomes = command("--target mine.py --id grad.*")
     assert outcomes["grad.sums-over-every-path"] == "fail"
+
+
+@pytest.mark.parametrize("file", ["hw1.v2.py", "hw1.v2/__init__.py"])
+def test_a_targets_name_may_have_a_dot(command, tmp_path, file):
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / file).write_text("from minitorch.cpp import at, std, torch")
+    assert command(f"--target {file.partition('/')[0]} --id {FIRST}")[2][FIRST] == "pass"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a loop in C is stopped only there")
+@pytest.mark.parametrize("hang", ["time.sleep(600)", "sum(range(10**14))"])
+def test_a_hung_target_ends_with_the_command(tmp_path, hang):
+    (tmp_path / "hangs.py").write_text(f"import time\nprint('started', flush=True)\n{hang}")
+    words = [sys.executable, "-m", "minitorch_conformance", "--target", "hangs.py"]
+    with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.readline() == b"started\n"
+        parent.kill()
+        assert parent.communicate(timeout=60)[0] == b""  # the pipe closes when the worker ends
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        (["clean.log", "broken.log"], 0),
+        (["broken.log", "absent.log"], 2),
+        (["my build.log"], 2),
+        (["./my logs/build"], 2),
+        (["nothing", "of", "ours"], 1),
+        (["./a.cpp:1:5: error: 'kSparseCPU' is not a member of 'at'"], 0),
+    ],
+)
+def test_lookup_tells_logs_from_text(tmp_path, monkeypatch, words, status):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "clean.log").write_text("all is well")
+    (tmp_path / "broken.log").write_text("error: 'kSparseCPU' is not a member of 'at'", "utf-16")
+    assert main(["lookup", *words]) == status

@@ -18,6 +18,7 @@ from tests.cuda.support import (
     whole_numbers,
 )
 from tests.operator_table import as_array
+from tests.operators.test_nothing_is_lost import SIXTEEN_BITS, check_sums_by_index
 
 ORDERED = [dtype for dtype in DTYPES if dtype not in COMPLEXES]
 
@@ -207,3 +208,8 @@ def test_a_seed_repeats_a_sequence_of_different_draws():
     first, second = draws()
     assert first != second
     assert draws() == [first, second]
+
+
+@pytest.mark.parametrize("dtype", SIXTEEN_BITS)
+def test_sums_by_index_round_once(dtype):
+    check_sums_by_index(dtype, 3, "cuda")

@@ -257,3 +257,9 @@ def test_the_gpu_benchmarks_refuse_a_device_that_is_not_real(pytestconfig):
     done = run_python(f"import runpy; runpy.run_path({script!r}, run_name='__main__')")
     assert (done.returncode, done.stdout) == (1, "")
     assert "There is no real GPU" in done.stderr
+
+
+def test_a_cuda_tensor_offers_only_the_interface_that_works():
+    x = minitorch.ones(1, device="cuda")
+    names = ("__dlpack__", "__dlpack_device__", "__cuda_array_interface__")
+    assert [hasattr(x, name) for name in names] == [False, False, True]

@@ -1,4 +1,6 @@
 import multiprocessing
+import os
+import subprocess
 import sys
 import threading
 
@@ -68,3 +70,32 @@ def test_a_forked_process_has_threads_of_its_own(three_threads):
 def test_the_count_of_threads_must_be_positive():
     with pytest.raises(RuntimeError, match="positive"):
         torch.set_num_threads(0)
+
+
+def printed(program, **environment):
+    variables = {name: x for name, x in os.environ.items() if name != "OMP_NUM_THREADS"}
+    command = [sys.executable, "-c", program]
+    return subprocess.check_output(command, env=variables | environment, text=True).split()
+
+
+@pytest.mark.parametrize("before", ["", "work()"])
+def test_large_operators_work_after_the_main_thread_has_ended(before):
+    program = f"""
+import atexit, threading, minitorch as torch
+torch.set_num_threads(2)
+def work(): print((torch.ones(1100, 1000) * 2).double().erf().round().sum().item())
+threading.Thread(target=lambda: (threading.main_thread().join(), work())).start()
+atexit.register(work)
+{before}
+"""
+    assert printed(program) == ["1100000.0"] * (3 if before else 2)
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="it needs CPU affinity")
+@pytest.mark.parametrize(("asked", "count"), [("", "1"), ("3", "3"), ("4,2", "4"), ("0", "1")])
+def test_the_default_count_follows_the_environment_and_then_the_affinity(asked, count):
+    program = (
+        "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
+        "import minitorch; print(minitorch.get_num_threads())"
+    )
+    assert printed(program, OMP_NUM_THREADS=asked) == [count]

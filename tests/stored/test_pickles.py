@@ -1,4 +1,4 @@
-"""Pickles that 0.1.0 wrote. Never make these files again: users have pickles like them."""
+"""Pickles and a checkpoint that 0.1.0 wrote. Never make them again: users have files like them."""
 
 import pickle
 import pickletools
@@ -83,3 +83,33 @@ def test_a_pickle_opens_before_minitorch_is_imported():
     program = "import pickle, sys; print(pickle.load(sys.stdin.buffer).__name__)"
     data = b"cminitorch.aten.interop\nitem\n."
     assert subprocess.check_output([sys.executable, "-c", program], input=data).split() == [b"item"]
+
+
+def test_loading_a_pickle_leaves_numpys_bfloat16_as_it_was():
+    program = (
+        "import minitorch, pickle, sys; dtype = minitorch.bfloat16.numpy; flags = dtype.flags\n"
+        "pickle.load(sys.stdin.buffer); print(dtype.flags == flags)"
+    )
+    data = stored("release-0.1.0.pickle")
+    assert subprocess.check_output([sys.executable, "-c", program], input=data).split() == [b"True"]
+
+
+def test_a_pickled_module_keeps_its_members_and_its_hooks():
+    module, handle = pickle.loads(stored("release-0.1.0-module.pickle"))
+    assert module(torch.ones(1)) == "False"  # its hook returns the mode as text
+    handle.remove()
+    assert module(torch.ones(1)).item() == 5
+    assert (list(module.state_dict()), module.training) == (["kept", "0.weight", "0.bias"], False)
+    assert list(dict(module.named_buffers())) == ["kept", "scratch"]
+    assert not {"_kinds", "_hooks"} & vars(module).keys()
+
+
+def test_training_goes_on_from_a_checkpoint_of_the_first_release():
+    state = torch.load(Path(__file__).with_name("release-0.1.0.safetensors"))
+    fresh, resumed = values.model_and_optimizers(), values.model_and_optimizers()
+    values.step(*fresh)
+    for owner, saved in zip(resumed, state["states"]):
+        owner.load_state_dict(saved)
+    assert values.step(*resumed) == pytest.approx(values.step(*fresh), rel=1e-4)
+    assert values.step(*resumed) == pytest.approx(values.step(*fresh), rel=1e-4)
+    assert state["notes"] == {1: (None, "é", 0.5)}
