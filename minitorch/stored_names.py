@@ -32,6 +32,7 @@ _HOMES = {
     "aten.like": Tensor,
     "aten.op": minitorch,
     "aten.ops.arithmetic": Tensor,
+    "aten.ops.pointwise": Tensor,
     "aten.ops.reductions": Tensor,
     "aten.printing": minitorch,
     "autograd.anomaly": autograd.python.anomaly,

@@ -172,7 +172,7 @@ def _are_file_names(words: list[str]) -> bool:
     if len(text.split()) == 1 or text.lower().endswith((".log", ".txt", ".out", ".err")):
         return True  # an error has several words, and does not end as a log's name does
     is_path = re.match(r"([.~]*|\w:)[/\\][^:']*$", text)
-    return bool(is_path) or os.path.isfile(words[0]) or all(map(os.path.exists, words))
+    return bool(is_path) or os.path.isfile(words[0])
 
 
 def _starter(args: argparse.Namespace) -> int:

@@ -6,6 +6,7 @@ Upstream: ``ATen/core/Generator.h``. The streams differ from PyTorch's.
 from __future__ import annotations
 
 import os
+from copy import deepcopy
 from functools import cached_property
 from operator import index as as_index
 from typing import Any, Self
@@ -46,6 +47,9 @@ class Generator:
             raise TypeError("set_state takes what get_state() returned")
         self.numpy.bit_generator.state, self._seed = state["stream"], state["seed"]
         return self
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)  # or the two would draw from one stream
 
     @cached_property
     def numpy(self) -> np.random.Generator:

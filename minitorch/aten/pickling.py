@@ -28,6 +28,9 @@ def reduce(self: Tensor) -> tuple[Any, ...]:
     """Only the tensor's own elements are stored, however large the storage that it views."""
     if not self.defined():
         return type(self), ()
+    if self.is_variable():  # which comes here only as `Tensor.__reduce__(x)`
+        own: Any = self.spec.tensor_class
+        return tuple(own.__reduce__(self))
     if self.is_sparse:
         coo = sparse.parts(self)
         return rebuild_sparse, (coo.indices, coo.values, self.spec.sizes, coo.coalesced)
@@ -49,6 +52,8 @@ def rebuild_sparse(indices: Tensor, values: Tensor, sizes: Ints, coalesced: bool
 
 def deep_copy(self: Tensor, memo: dict[int, Any]) -> Tensor:
     """Copy the whole storage, once, so that tensors that shared memory still do."""
+    if self.is_variable():  # which comes here only as `Tensor.__deepcopy__(x, memo)`
+        return self.spec.tensor_class.__deepcopy__(self, memo)
     if self.is_sparse or not self.defined():
         rebuild, arguments = reduce(self)
         copy: Tensor = rebuild(*deepcopy(arguments, memo))

@@ -17,6 +17,8 @@ class Storage:
     read_only = False
     #: Whether another library has been given the same bytes, as by ``numpy()`` or ``from_numpy``.
     exported = False
+    #: Whether it is the input or the result of a ``conj()``, and so a write must reach the other.
+    mirrored = False
     #: Whether it is host memory that a GPU can read directly.
     pinned = False
 

@@ -47,9 +47,13 @@ class Tensor(Methods):
     @overload
     def type(self) -> DeprecatedTypeProperties: ...
     @overload
-    def type(self, dtype: DtypeLike) -> Tensor: ...
-    def type(self, dtype: DtypeLike | None = None) -> DeprecatedTypeProperties | Tensor:
+    def type(self, dtype: DtypeLike | DeprecatedTypeProperties) -> Tensor: ...
+    def type(
+        self, dtype: DtypeLike | DeprecatedTypeProperties | None = None
+    ) -> DeprecatedTypeProperties | Tensor:
         """The backend and scalar type, to look at. Given a dtype, it converts to that."""
+        if isinstance(dtype, DeprecatedTypeProperties):
+            return self.to_type(dtype)
         if dtype is not None:
             return self.to(as_type_meta(dtype))
         return get_deprecated_type_properties(self.spec.type.backend(), self.scalar_type())

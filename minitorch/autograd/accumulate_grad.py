@@ -42,6 +42,8 @@ class AccumulateGrad(Node):
 def accumulate(variable: Variable, grad: Tensor) -> None:
     """``variable.grad += grad``."""
     with _lock:
+        if grad.spec.sizes != variable.spec.sizes:
+            raise RuntimeError(f"a leaf's data has changed from {grad.spec} since the forward pass")
         total = variable.grad
         if total is None:
             # Copy it, since it may be another leaf's gradient too. Lay the copy out as the leaf is,

@@ -67,6 +67,8 @@ def composite(
         _record_views(op, result, arguments, recording)
         return result
     result = _as_new_variable(result, arguments)
+    if op.name == "conj":  # its memory is its own, but is kept in step as a view's would be
+        result.become_view_of(as_variable_ref(arguments[0]), Restriction.CONJUGATE)
     if recording:
         record(op, result, arguments)
         if op.name in _SAVED_AS_VIEWS:

@@ -16,7 +16,7 @@ from minitorch.aten.ops.factories import zeros_for
 from minitorch.aten.tensor import Tensor
 from minitorch.autograd.function_outputs import attach_outputs
 from minitorch.autograd.node import Gradients, Node
-from minitorch.autograd.python.grad_mode import no_grad
+from minitorch.autograd.python.grad_mode import enable_grad, no_grad
 from minitorch.autograd.saved_variable import SavedList, SavedVariable
 from minitorch.autograd.variable import Variable, as_variable_ref
 from minitorch.core.grad_mode import grad_mode
@@ -56,7 +56,8 @@ class FunctionCtx:
         saved = node.saved.get("saved_tensors")
         if not isinstance(saved, SavedList):
             raise node.freed_error()
-        return tuple(saved.unpack(node))
+        with enable_grad():  # so that a saved output has its history, which `backward` may use
+            return tuple(saved.unpack(node))
 
     def mark_dirty(self, *tensors: Tensor) -> None:
         """Declare the inputs that ``forward`` wrote to. It must also return them."""
@@ -69,6 +70,8 @@ class FunctionCtx:
     def set_materialize_grads(self, value: bool) -> None:
         """Choose whether ``backward`` gets zeros, or None, for an output that was not used."""
         self.__marks.materialize_grads = value
+
+    materialize_grads = property(fset=set_materialize_grads)
 
 
 class FunctionBackward(Node):
@@ -156,10 +159,7 @@ class Function:
         outputs = attach_outputs(results, inputs, node, marks.dirty, marks.non_differentiable)
         if node is not None:
             if marks.to_save:
-                # A result that was saved needs its new history. An input keeps its own.
-                attached = dict(zip(map(id, [*results, *inputs]), [*outputs, *inputs]))
-                tensors = (attached.get(id(x), x) for x in marks.to_save)
-                node.saved["saved_tensors"] = SavedList(_save(x, node) for x in tensors)
+                node.saved["saved_tensors"] = SavedList(_save(x, node) for x in marks.to_save)
                 marks.node = ref(node)
             marks.to_save = marks.dirty = marks.non_differentiable = ()
         return tuple(outputs) if isinstance(returned, tuple) else outputs[0]

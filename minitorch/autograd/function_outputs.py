@@ -61,20 +61,19 @@ def _attach_dirty(output: Variable, edge: Edge, output_count: int) -> None:
 
 
 def _attach_new(output: Variable, edge: Edge, inputs: list[Variable]) -> Variable:
-    owner = _other_owner(output, inputs)
-    if owner is not None:  # which must keep its own history
-        output = output.detach()
-        if edge.is_valid() or not owner.requires_grad:
-            output.become_view_of(owner, Restriction.IN_CUSTOM_FUNCTION)
+    """An output that ``forward`` did not write over an input."""
+    if _among(output, inputs) or _has_history(output):  # which it must keep, so return an alias
+        original, output = output, output.detach()
+        if edge.is_valid() or not original.requires_grad:
+            output.become_view_of(original, Restriction.IN_CUSTOM_FUNCTION)
+    elif output.is_view() and not leave_unused_base(output):
+        output.become_view_of(output.base(), Restriction.IN_CUSTOM_FUNCTION)
     if edge.is_valid():
         output.set_gradient_edge(edge)
     return output
 
 
-def _other_owner(output: Variable, inputs: list[Variable]) -> Variable | None:
-    """The Variable that the output's memory belongs to, unless nothing else can reach it."""
-    if _among(output, inputs):
-        return output
-    if not output.is_view():
-        return output if output.requires_grad else None
-    return None if leave_unused_base(output) else output.base()
+def _has_history(variable: Variable) -> bool:
+    """Whether it requires grad in its own right, and not only as a view of what does."""
+    meta = variable.autograd_meta
+    return meta is not None and (meta.wants_grad or meta.edge.is_valid())

@@ -252,6 +252,7 @@ class Variable(Tensor):
     # The lesser methods swap a Variable's data, drop its history, or print or copy it.
 
     data, _base = property(methods.data, methods.set_data), property(methods.base_or_none)
+    _grad, grad_dtype = grad, property(lambda self: self.dtype)
     tensor_data, set_data, take_data = methods.tensor_data, methods.set_data, methods.take_data
     detach_, mark_as_new, as_subclass = methods.detach_, methods.mark_as_new, methods.as_subclass
     check_may_export, history_notes = methods.check_may_export, methods.history_notes

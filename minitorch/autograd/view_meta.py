@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 class Restriction(Enum):
-    """The four kinds of view for which neither rule works.
+    """The five kinds of view for which neither rule works.
 
     The second rule replaces a view's history with one that leads straight into its base's. Each of
     these views has a history that must not be replaced. A recorded write to one is therefore
@@ -47,6 +47,8 @@ class Restriction(Enum):
     IN_CUSTOM_FUNCTION = auto()
     #: ``v = x[0].requires_grad_()``, or a view of that. Its gradient must stop in ``v.grad``.
     MADE_A_LEAF = auto()
+    #: ``v = x.conj()``. Its gradient must be conjugated on the way to ``x``.
+    CONJUGATE = auto()
 
 
 _DESCRIPTIONS = {
@@ -54,6 +56,7 @@ _DESCRIPTIONS = {
     Restriction.MULTI_OUTPUT_NODE: "a view that is one of several that a function returned",
     Restriction.IN_CUSTOM_FUNCTION: "a view that was created inside a custom Function",
     Restriction.MADE_A_LEAF: "a view that was made a leaf that requires grad, or a view of one",
+    Restriction.CONJUGATE: "a view that conj() made",
 }
 
 
@@ -80,7 +83,7 @@ def become_view_of(
     if not grad_mode.enabled:
         restriction = Restriction.NO_GRAD_MODE
     if parent.is_view():
-        meta.view = ViewMeta(parent.base(), _restriction_of(parent) or restriction)
+        meta.view = ViewMeta(base(parent), _restriction_of(parent) or restriction)
     else:
         meta.view = ViewMeta(parent, restriction)
 
@@ -116,9 +119,9 @@ def check_may_write(view_meta: ViewMeta) -> None:
 
 def rebase_base(view: Variable, written: Edge) -> None:
     """Give the base a history in which the view's elements come from ``written``."""
-    base = view.base()
-    node = CopySlices(base.spec, Window.between(base, view), base.gradient_edge(), written)
-    base.set_gradient_edge(Edge(node, 0))
+    whole = base(view)
+    node = CopySlices(whole.spec, Window.between(whole, view), whole.gradient_edge(), written)
+    whole.set_gradient_edge(Edge(node, 0))
 
 
 # The second rule

@@ -15,6 +15,7 @@ from minitorch.aten.op import Op
 from minitorch.aten.ops import sparse
 from minitorch.aten.ops.conversion import widened
 from minitorch.aten.ops.elementwise import binary, unary
+from minitorch.aten.ops.in_place import binary_
 from minitorch.aten.ops.indexing import put_, take
 from minitorch.aten.ops.pieces import pieces
 from minitorch.aten.ops.rearranging import cat
@@ -122,6 +123,10 @@ class SparseType(Type):
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
         if op.name in ("add", "sub") and not target.is_sparse and target.shape == other.shape:
             _add_to(target.shallow_copy(), -other.shallow_copy() if op.name == "sub" else other)
+        elif (
+            op.name in ("mul", "div") and target.is_sparse and not (other.dim() or other.is_sparse)
+        ):
+            binary_(op, parts(target).values, other.shallow_copy())  # so that `values()` sees it
         else:
             super().binary_(op, target, other)
 

@@ -31,6 +31,11 @@ class DeprecatedTypeProperties:
         check_backend(self._backend)
         check_scalar_type(self._scalar_type)
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str) and other.startswith("torch."):  # today's type() is such a string
+            raise TypeError("type() is no string here: compare the tensor's dtype and device")
+        return isinstance(other, DeprecatedTypeProperties) and vars(self) == vars(other)
+
     def backend(self) -> Backend:
         return self._backend
 

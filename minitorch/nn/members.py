@@ -7,6 +7,7 @@ Upstream: ``Module.__init__`` in ``torch/nn/modules/module.py``.
 """
 
 from collections.abc import Callable, Iterator, MutableMapping
+from copy import copy, deepcopy
 from typing import Any, Self, TypeVar
 
 from minitorch import Tensor
@@ -38,6 +39,12 @@ class Registry:
             self.non_persistent = {name for name in kept if not kept[name]}
             self.pre_hooks, self.hooks = attributes.pop("_pre_hooks"), attributes.pop("_hooks")
         return self
+
+    def copy(self) -> Self:
+        """It shares the lists of hooks, which their handles hold."""
+        twin = copy(self)
+        twin.names, twin.non_persistent = deepcopy((self.names, self.non_persistent))
+        return twin
 
     def kind_of(self, name: str) -> str | None:
         for kind, names in self.names.items():

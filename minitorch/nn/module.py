@@ -46,7 +46,10 @@ class Module:
         return Registry.taken_from(vars(self))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        # After `copy.copy`, a member that is added to one module must not be listed in both.
+        vars(self).update(
+            {name: x.copy() if isinstance(x, Registry) else x for name, x in state.items()}
+        )
 
     # Calling it
 

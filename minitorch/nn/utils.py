@@ -1,9 +1,10 @@
 """Gradient clipping. Upstream: ``torch/nn/utils/clip_grad.py``."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import minitorch
 from minitorch import Tensor
+from minitorch.library import warn
 
 
 @minitorch.no_grad()
@@ -14,8 +15,10 @@ def clip_grad_norm_(
     error_if_nonfinite: bool = False,
 ) -> Tensor:
     """Scale the gradients down, as one vector, to at most ``max_norm``. Returns their old norm."""
-    parameters = [parameters] if isinstance(parameters, Tensor) else parameters
-    grads = [parameter.grad for parameter in parameters if parameter.grad is not None]
+    listed = [parameters] if isinstance(parameters, Tensor) else list(parameters)
+    if not listed and isinstance(parameters, Iterator):
+        warn("`parameters` is an empty generator, so nothing is clipped. Call parameters() afresh.")
+    grads = [parameter.grad for parameter in listed if parameter.grad is not None]
     if not grads:
         return minitorch.tensor(0.0)
     elements = (grad.coalesce().values() if grad.is_sparse else grad for grad in grads)

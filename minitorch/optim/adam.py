@@ -15,6 +15,8 @@ from minitorch.optim.optimizer import (
     check_shapes,
 )
 
+_LEAST_FLOAT16 = 2**-24
+
 
 class Adam(Optimizer):
     """Steps against the gradient's running mean, over the root of its running mean square."""
@@ -80,6 +82,9 @@ class Adam(Optimizer):
         # Both averages began at zero, so they are too small by these factors. Correcting the
         # numbers, and not the tensors, saves two passes over memory.
         mean_bias, root_bias = 1 - beta1**step, math.sqrt(1 - beta2**step)
+        if square.dtype is minitorch.float16 and group["eps"] < _LEAST_FLOAT16 / 2:
+            # Upstream divides by zero here. A square of zero may have been as large as this.
+            square = square.clamp(min=_LEAST_FLOAT16)
         root = widened(square).sqrt() + group["eps"] * root_bias
         parameter.sub_(mean / root * (lr * root_bias / mean_bias))
 

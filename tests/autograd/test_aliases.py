@@ -52,6 +52,16 @@ def test_which_values_backward_sees_after_data_is_assigned(compute, expected, cr
     assert not create_graph or grad(slope, w)[0].item() == 1
 
 
+def test_a_leaf_whose_data_goes_and_comes_back_stays_in_its_graph():
+    w = leaf(2)
+    result, memory = (w * 2).sum(), w.data
+    w.data = torch.zeros(5)
+    with pytest.raises(RuntimeError, match="has changed"):
+        result.backward(retain_graph=True)
+    w.data = memory
+    assert grad(result + w.sum(), w)[0].tolist() == [3, 3]
+
+
 class Sub(torch.Variable):
     def __getstate__(self):
         return {name: value for name, value in vars(self).items() if name != "scratch"}
@@ -99,6 +109,7 @@ def test_autograds_methods_work_through_the_class():
     assert (x.grad.item(), y.grad.item()) == (20, 1)
     assert not torch.Tensor.detach(y).requires_grad
     assert torch.Tensor.detach_(y).is_leaf
+    assert torch.Tensor.__deepcopy__(x, {}).requires_grad
 
 
 def test_a_result_among_the_inputs_of_backward_keeps_accumulating():
@@ -156,6 +167,28 @@ def test_a_saved_output_that_is_a_view_gives_second_derivatives():
 
     exp = function(forward, lambda ctx, g: g * ctx.saved_tensors[0])
     assert gradgradcheck(exp, leaf(2).double().detach().requires_grad_())
+
+
+def test_an_output_with_no_gradient_still_guards_what_it_views():
+    def forward(ctx, x):
+        ctx.mark_non_differentiable(head := x[:1])
+        return head, x * 1
+
+    with pytest.raises(RuntimeError, match="custom Function"):
+        function(forward)(leaf(2) * 1)[0].mul_(3)
+
+
+def test_backward_can_differentiate_through_a_saved_output():
+    def forward(ctx, x):
+        ctx.save_for_backward(result := x * 3)
+        return result
+
+    def backward(ctx, gradient):
+        (result,) = ctx.saved_tensors
+        with torch.enable_grad():
+            return grad(result**2, result, gradient)
+
+    assert grad(function(forward, backward)(x := leaf(1)), x)[0].item() == 6
 
 
 def test_a_dirty_output_with_no_gradient_drops_its_history():

@@ -154,7 +154,7 @@ def test_a_subclass_shares_memory_and_history():
         assert x.as_subclass(Mine).is_leaf
     assert torch.ones(1).as_subclass(Mine).is_view()
     with pytest.raises(TypeError, match="derive it from Variable"):
-        x.as_subclass(torch.Tensor)
+        x.as_subclass(type("Plain", (torch.Tensor,), {}))
 
 
 def test_memory_is_not_exported_behind_autograds_back():

@@ -260,6 +260,6 @@ def test_the_gpu_benchmarks_refuse_a_device_that_is_not_real(pytestconfig):
 
 
 def test_a_cuda_tensor_offers_only_the_interface_that_works():
-    x = minitorch.ones(1, device="cuda")
+    x = torch.ones(1, device="cuda")
     names = ("__dlpack__", "__dlpack_device__", "__cuda_array_interface__")
     assert [hasattr(x, name) for name in names] == [False, False, True]

@@ -22,6 +22,12 @@ def test_adam_on_float16_leaves_a_weight_with_no_gradient_alone(rule, eps):
     assert weight.tolist() == [1, 0.875, 0.875]
 
 
+def test_adam_on_float16_stays_within_its_rate_when_a_square_underflows():
+    weight = parameter(4e-3, dtype=torch.float16)
+    optim.Adam([weight], lr=0.125).step()
+    assert 0.875 <= weight.item() < 1
+
+
 def test_adamw_stays_adamw_after_it_loads_an_adams_state():
     weight = parameter(1)
     optimizer = optim.AdamW([weight])

@@ -100,6 +100,11 @@ def test_a_dataclass_with_no_hash_can_be_a_module():
     assert len(list(Net(nn.Linear(1, 1)).parameters())) == 2
 
 
+def test_a_shallow_copy_has_a_list_of_members_of_its_own():
+    model = nn.Sequential(nn.Identity())
+    assert (len(copy.copy(model).append(nn.ReLU())), len(model)) == (2, 1)
+
+
 def test_a_slice_keeps_its_class():
     class Residual(nn.Sequential):
         def forward(self, x):

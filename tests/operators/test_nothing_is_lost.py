@@ -1,7 +1,9 @@
 """A write lands or is refused, a gradient arrives or is refused, and a likely mistake warns."""
 
+import copy
 import math
 import warnings
+import weakref
 
 import numpy as np
 import pytest
@@ -15,22 +17,88 @@ SIXTEEN_BITS = [torch.float16, torch.bfloat16]
 
 
 @each(
-    "write",
+    ("write", "expected"),
     [
-        lambda c: c.mul_(2),
-        lambda c: c.__setitem__(0, 1),
-        lambda c: c.imag.zero_(),
-        lambda c: c.conj().data.fill_(1),
-        lambda c: c.index_add_(0, torch.tensor([0]), c[:1].clone()),
-        lambda c: torch.neg(c, out=c),
-        lambda c: c.numpy().fill(0),
+        (lambda x: x.mul_(2), [2 + 4j, 6j]),
+        (lambda x: x.neg_(), [-1 - 2j, -3j]),
+        (lambda x: x.__setitem__(0, 1), [1, 3j]),
+        (lambda x: x.imag.zero_(), [1, 0]),
+        (lambda x: setattr(x, "real", 5), [5 + 2j, 5 + 3j]),
+        (lambda x: x.data.copy_(torch.ones(2)), [1, 1]),
+        (lambda x: x.index_add_(0, torch.tensor([1]), torch.ones(1) + 0j), [1 + 2j, 1 + 3j]),
+        (lambda x: torch.neg(x, out=x), [-1 - 2j, -3j]),
     ],
 )
-def test_a_write_through_conj_is_refused(write):
-    conjugate = torch.tensor([1 + 2j, 3j]).conj()
-    with pytest.raises((RuntimeError, ValueError), match="read-only"):
-        write(conjugate)
-    assert conjugate.clone().mul_(2).tolist() == [2 - 4j, -6j]
+@each("written", range(4))
+def test_a_write_reaches_a_tensor_and_all_its_conjugates(write, expected, written):
+    z = torch.tensor([1 + 2j, 3j])
+    names = [z, z.conj(), z[None].conj()[0], z.conj().conj()]
+    write(names[written])
+    conjugates = [number.conjugate() for number in expected]
+    assert [x.tolist() for x in names] == [expected, conjugates, conjugates, expected]
+
+
+def test_a_write_to_a_conjugate_that_cannot_land_is_refused():
+    z = torch.tensor([1j], requires_grad=True) * 1
+    with pytest.raises(RuntimeError, match="conj"):
+        z.conj().mul_(2)
+    with pytest.raises(RuntimeError, match="read-only"):
+        z.detach().expand(2).conj().mul_(2)
+    with pytest.raises(ValueError, match="read-only"):
+        z.detach().conj().numpy().fill(0)
+    conjugate = z.conj()
+    z.mul_(2)
+    with pytest.raises(RuntimeError, match="conj"):
+        conjugate.sum()
+
+
+def test_a_source_does_not_keep_its_conjugate_alive():
+    z = torch.tensor([1j])
+    memory = weakref.ref(z.conj().untyped_storage())
+    assert memory() is None
+
+
+def test_an_arrays_own_operator_writes_to_the_array():
+    array = np.zeros((2, 2), "f")
+    row = array[0]
+    row += torch.ones(2)
+    assert array.tolist() == [[1, 1], [0, 0]]
+    assert (array - torch.ones(2, requires_grad=True)).grad_fn is not None
+
+
+def test_the_values_of_a_sparse_tensor_follow_its_scaling():
+    values = (sparse := torch.eye(2).to_sparse()).values()
+    sparse.div_(2)
+    assert values.tolist() == [0.5, 0.5]
+
+
+def test_a_type_is_not_quietly_unequal_to_pytorchs_string():
+    with pytest.raises(TypeError, match="dtype"):
+        assert torch.ones(1).type() == "torch.FloatTensor"
+    assert torch.ones(1).type(torch.ones(1).long().type()).dtype is torch.int64
+
+
+def test_a_sum_is_made_in_the_dtype_of_its_out():
+    ones = torch.ones(70_000, dtype=torch.float16)
+    assert torch.sum(ones, 0, out=torch.zeros(())).item() == 70_000
+    assert torch.cumsum(ones, 0, out=torch.zeros(0))[-1].item() == 70_000
+
+
+def test_a_16_bit_product_is_rounded_after_its_bias():
+    x, weight, bias = (torch.tensor(x).bfloat16() for x in ([[256, 1]], [[1, 1]], [-256]))
+    assert (F.linear(x, weight, bias).item(), bias.addmm(x, weight.t()).item()) == (1, 1)
+
+
+def test_a_loss_is_as_wide_as_its_target():
+    logits = torch.full((40,), 3000.0).half()
+    loss = F.binary_cross_entropy_with_logits(logits, torch.zeros(40), reduction="sum")
+    assert (loss.item(), loss.dtype) == (120_000, torch.float32)
+
+
+def test_a_copied_generator_has_a_stream_of_its_own():
+    torch.rand(1, generator=(generator := torch.Generator()))
+    twin = copy.copy(generator)
+    assert torch.rand(2, generator=generator).equal(torch.rand(2, generator=twin))
 
 
 def test_a_gradient_through_conj_can_be_written_to():
@@ -131,6 +199,7 @@ def test_a_number_argument_cannot_drop_a_gradient(source):
         ("math.exp(w)", "no gradient will reach"),
         ("torch.tensor(1j).float()", "imaginary part"),
         ("torch.ones(1).copy_(torch.tensor(1j))", "imaginary part"),
+        ("nn.utils.clip_grad_norm_(iter([]), 1)", "nothing is clipped"),
         ("w.std()", "degrees of freedom"),
     ],
 )

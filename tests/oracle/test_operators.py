@@ -89,7 +89,7 @@ def test_strides_and_aliasing(entry):
     dtypes = [entry.dtypes[0], entry.dtypes[-1], *{"float32"}.intersection(entry.dtypes)]
     for dtype, seed in itertools.product(dtypes, range(3)):
         if entry.name == "conj" and DTYPES[dtype] == "c":
-            continue  # a lazy view in PyTorch, and a copy here
+            continue  # a lazy view in PyTorch, and here a copy that is kept in step
         for ours, theirs in both(entry, dtype, seed=seed):
             for got, expected in zip(placement(ours), placement(theirs), strict=True):
                 (sharing, strides, contiguous), (their_sharing, their_strides, _) = got, expected

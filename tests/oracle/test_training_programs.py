@@ -1,4 +1,4 @@
-"""Random programs that train, copy, cast, patch and resume a model. PyTorch must agree at each line.
+"""Random programs that train, copy, cast, patch and resume a model. Each line must match PyTorch.
 
 For a longer run, give the count: `python -m tests.oracle.test_training_programs 20000`.
 """

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 from minitorch.aten.op import REAL, Op
 from minitorch.aten.ops.arithmetic import ADD, MUL, ONE, SUB, division, scaled
+from minitorch.aten.ops.conjugate import refresh_mirrors
 from minitorch.aten.ops.elementwise import Description, Plan, binary, convert, plan
 from minitorch.aten.python.numbers import wrap_number
 from minitorch.aten.spec import Spec, check_same_kind, cpu_spec
@@ -36,10 +37,7 @@ def check_writable(target: Tensor, *sources: object, allow_expanded: bool = Fals
     if storage is None:
         return  # nothing else has ever seen its memory
     if storage.read_only:
-        raise RuntimeError(
-            "this tensor is read-only, as it comes from conj() or from a read-only array. "
-            "Write to a clone() of it, or to the tensor that was conjugated."
-        )
+        raise RuntimeError("this tensor shares read-only memory. Write to a clone() of it.")
     if target.spec.geometry.is_expanded and not allow_expanded:
         raise RuntimeError(
             "unsupported operation: more than one element of the written-to tensor refers to a "
@@ -48,6 +46,14 @@ def check_writable(target: Tensor, *sources: object, allow_expanded: bool = Fals
     for source in sources:
         if isinstance(source, TensorImpl) and source._lazy_storage is storage:
             check_overlap(target, source, allow_same=True)
+
+
+def written(target: Tensor) -> Tensor:
+    """The last step of every write. It gives the target back."""
+    storage = target._lazy_storage
+    if storage is not None and storage.mirrored:
+        refresh_mirrors(storage)
+    return target
 
 
 def check_overlap(a: TensorImpl, b: TensorImpl, allow_same: bool = False) -> None:
@@ -98,7 +104,7 @@ def in_place(
         operands = (*args, *kwargs.values())
         check_writable(target, *operands)
         target.dispatch_type().update_(target, compute, operands)
-        return target
+        return written(target)
 
     method.__doc__ = f"``{function.__name__}``, in place."
     return method
@@ -114,7 +120,7 @@ def binary_(op: Op, target: Tensor, other: Any) -> Tensor:
         target.dispatch_type().update_(target, lambda old: binary(op, old, other), (other,))
     else:
         spec.dispatch_type().binary_(op, target, convert(other, other_as) if other_as else other)
-    return target
+    return target if target._lazy_storage is None else written(target)
 
 
 @cached
@@ -153,7 +159,7 @@ def copy_(self: Tensor, src: Operand, non_blocking: bool = False) -> Tensor:
     if src.spec.dtype.is_complex:
         warn_if_imaginary_is_lost(self.spec.dtype)
     leader.dispatch_type().copy_(self, src)
-    return self
+    return written(self)
 
 
 def warn_if_imaginary_is_lost(target: TypeMeta) -> None:
@@ -182,8 +188,10 @@ def fill_(self: Tensor, value: Operand) -> Tensor:
     """Set every element to a number, or to the value of a 0-dim tensor."""
     source = as_scalar(value, self.spec)
     check_writable(self, allow_expanded=source is not value)
+    if source.spec.dtype.is_complex:
+        warn_if_imaginary_is_lost(self.spec.dtype)
     copier(self.spec, source.spec).dispatch_type().copy_(self, source)
-    return self
+    return written(self)
 
 
 def zero_(self: Tensor) -> Tensor:

@@ -17,7 +17,7 @@ import numpy as np
 
 from minitorch.aten.op import Op
 from minitorch.aten.ops.elementwise import Description, describe
-from minitorch.aten.ops.in_place import as_scalar, check_overlap, check_writable
+from minitorch.aten.ops.in_place import as_scalar, check_overlap, check_writable, written
 from minitorch.aten.ops.ranges import positions
 from minitorch.aten.ops.slicing import WHOLE, basic_index
 from minitorch.aten.python.arguments import takes_tensors
@@ -54,7 +54,7 @@ def put_(
     if shares and values.numel() > 1:
         check_overlap(target, values)
     target.dispatch_type().scatter_(target, dim, indices, values, accumulate)
-    return target
+    return written(target)
 
 
 @cached

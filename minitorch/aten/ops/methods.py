@@ -12,6 +12,7 @@ from minitorch.aten import pickling
 from minitorch.aten.ops import (
     choosing,
     comparison,
+    conjugate,
     conversion,
     gathering,
     indexing,
@@ -63,6 +64,11 @@ def _of_variable(name: str) -> Callable[..., Any]:
     return lambda self, *args: getattr(variable_class(self, name), name)(self, *args)
 
 
+def _part(view: Callable[[Any], Any]) -> property:
+    """``z.real``, to which an assignment is a write."""
+    return property(view, lambda self, value: view(self).copy_(value))
+
+
 def _operators(method: Method, in_place: Method) -> tuple[Method, Method, Method]:
     """``x % y``, ``2 % x`` and ``x %= y``."""
     return operator(method), _reflected(method), operator(in_place)
@@ -88,7 +94,7 @@ class Methods(TensorImpl):
     __bool__, __index__, __complex__ = interop.to_bool, interop.to_index, interop.to_complex
     __int__, __float__ = interop.to_int, interop.to_float
     __array__, __array_wrap__ = interop.to_array, interop.wrap_array
-    __array_priority__ = 1000  # so that `array * tensor` comes to __rmul__
+    __array_ufunc__ = interop.array_ufunc
     __dlpack__, __dlpack_device__ = property(interop.dlpack), property(interop.dlpack_device)
     __cuda_array_interface__ = property(interop.cuda_array_interface)
     item, tolist, numpy = interop.item, interop.tolist, interop.numpy
@@ -169,7 +175,7 @@ class Methods(TensorImpl):
     ceil, ceil_ = pointwise.ceil, in_place(pointwise.ceil)
     round, round_ = pointwise.round, in_place(pointwise.round)
     trunc, trunc_ = pointwise.trunc, in_place(pointwise.trunc)
-    conj = pointwise.conj
+    conj = conjugate.conj
     angle = pointwise.angle
     clamp, clamp_ = choosing.clamp, in_place(choosing.clamp)
     clamp_min, clamp_min_ = choosing.clamp_min, in_place(choosing.clamp_min)
@@ -253,7 +259,7 @@ class Methods(TensorImpl):
     transpose, transpose_ = views.transpose, reshaping(views.transpose)
     t, t_ = views.t, reshaping(views.t)
     T, mT = property(views.reverse_dims), property(views.matrix_transpose)
-    real, imag = property(views.real), property(views.imag)
+    real, imag = _part(views.real), _part(views.imag)
     narrow = slicing.narrow
     select = slicing.select
     split = slicing.split

@@ -172,19 +172,6 @@ def angle(input: Tensor) -> Tensor:
     return unary(ANGLE, input)
 
 
-def conj(input: Tensor) -> Tensor:
-    """The complex conjugate, as a read-only copy.
-
-    Upstream gives a view, so a write to it changes the input. A copy would lose that write.
-    """
-    if not input.spec.dtype.is_complex:
-        return input
-    result = unary(CONJ, input)
-    if not result.is_sparse:  # which upstream copies too
-        result.untyped_storage().read_only = True
-    return result
-
-
 def round(input: Tensor, *, decimals: int = 0) -> Tensor:
     """Round to the nearest, and halves to even."""
     if decimals == 0:

@@ -22,7 +22,7 @@ from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
 from minitorch.core.geometry import Ints, broadcast_sizes, broadcasts_to
 from minitorch.core.limits import as_element
-from minitorch.core.promotion import NotANumberError, Number
+from minitorch.core.promotion import NotANumberError, Number, accumulation_dtype
 
 if TYPE_CHECKING:
     from minitorch.aten.tensor import Tensor
@@ -134,6 +134,10 @@ def addmm(
     input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
     """``beta * input + alpha * (mat1 @ mat2)``. With a ``beta`` of 0, even NaN is ignored."""
+    if _are_narrow(input, mat1, mat2):
+        return addmm(input.float(), mat1.float(), mat2.float(), beta=beta, alpha=alpha).to(
+            input.dtype
+        )
     product = mm(mat1, mat2)
     _check_addend(input.spec, product.spec)
     alpha, beta = (as_element(as_number(x), input.dtype) for x in (alpha, beta))
@@ -141,6 +145,12 @@ def addmm(
     if beta == 0:
         return product + input.masked_fill(input.new_ones((), dtype=bool), 0)
     return product + (input if beta == 1 else input * beta)
+
+
+def _are_narrow(*operands: Tensor) -> bool:
+    """Whether all have the same 16-bit floats. Their result must be rounded only once."""
+    dtype = operands[0].spec.dtype
+    return accumulation_dtype(dtype) is not dtype and all(x.dtype is dtype for x in operands)
 
 
 @cached
@@ -163,6 +173,9 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 @composite("linear", "AddmmBackward0")
 def _linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    dtype = input.spec.dtype
+    if bias is not None and dtype.itemsize == 2 and _are_narrow(input, weight, bias):
+        return _linear(input.float(), weight.float(), bias.float()).to(dtype)
     product = multiply(MM, input, unsafe_transpose(weight))
     if bias is None:
         return product

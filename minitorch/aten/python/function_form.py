@@ -23,11 +23,19 @@ if TYPE_CHECKING:
 R = TypeVar("R")
 
 
-def function(method: Callable[..., R], *, casts: bool = True) -> Callable[..., R]:
-    """The function form of an operator. ``casts`` says whether ``out`` may be of another dtype."""
+def function(
+    method: Callable[..., R], *, casts: bool = True, takes_dtype: bool = False
+) -> Callable[..., R]:
+    """The function form of an operator.
+
+    ``casts`` says whether ``out`` may be of another dtype, and ``takes_dtype`` whether that is
+    also the dtype to calculate in, as it is for a sum.
+    """
 
     @wraps(method)
     def call(*args: Any, out: Any = None, **kwargs: Any) -> Any:
+        if takes_dtype and isinstance(out, TensorImpl) and kwargs.get("dtype") is None:
+            kwargs["dtype"] = out.dtype
         try:
             result: Any = method(*args, **kwargs)
         except Exception:  # so the check costs nothing until something has gone wrong

@@ -83,7 +83,7 @@ def erf(grad: Tensor, input: Tensor) -> Tensor:
 
 @derivative("conj")
 def conj(grad: Tensor) -> Tensor:
-    return unary(CONJ, grad)  # `grad.conj()` would be read-only
+    return unary(CONJ, grad)  # a gradient of its own, where `grad.conj()` would be a view
 
 
 def direction(input: Tensor) -> Tensor:

@@ -10,19 +10,25 @@ Upstream: ``torch/csrc/autograd/variable.cpp`` of 1.0, and ``torch/_tensor.py``.
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeVar
-from weakref import ref
+from weakref import WeakKeyDictionary, ref
 
 from minitorch.aten.layer import Layer
 from minitorch.aten.tensor import Tensor
 from minitorch.aten.tensor_impl import TensorImpl, make_tensor
+from minitorch.autograd import view_meta
 from minitorch.autograd.node import NO_EDGE
 from minitorch.core.grad_mode import grad_mode
 from minitorch.core.warn import warn
 
 if TYPE_CHECKING:
+    from minitorch.autograd.accumulate_grad import AccumulateGrad
+    from minitorch.autograd.autograd_meta import AutogradMeta
     from minitorch.autograd.variable import Variable
 
 V = TypeVar("V", bound="Variable")
+
+_set_aside: WeakKeyDictionary[AutogradMeta, dict[object, ref[AccumulateGrad] | None]]
+_set_aside = WeakKeyDictionary()
 
 
 def data(self: Variable) -> Tensor:
@@ -73,8 +79,17 @@ def leave_unused_base(view: Variable) -> bool:
 def take_data(self: Variable, other: TensorImpl) -> None:
     """The last step of ``set_data``, which ``unsqueeze_`` and ``out=`` take too."""
     if not other.spec.agrees_with(self.spec) or other.is_sparse != self.is_sparse:
-        self._ensure_meta().accumulator = None  # it expects gradients that are like the old data
+        # An accumulator expects gradients that are like its data. Set it aside, in case such data
+        # comes back while a graph still leads to it.
+        meta = self._ensure_meta()
+        aside = _set_aside.setdefault(meta, {})
+        aside[_kind_of(self)], meta.accumulator = meta.accumulator, aside.pop(_kind_of(other), None)
+        _set_aside[meta] = {kind: weak for kind, weak in aside.items() if weak and weak()}
     TensorImpl.take_data(self, other)
+
+
+def _kind_of(data: TensorImpl) -> object:
+    return data.spec.sizes, data.dtype, data.spec.device, data.is_sparse
 
 
 def mark_as_new(self: V) -> V:
@@ -85,11 +100,12 @@ def mark_as_new(self: V) -> V:
 
 
 def base_or_none(self: Variable) -> Variable | None:
-    return self.base() if self.is_view() else None
+    return view_meta.base(self) if self.is_view() else None
 
 
 def as_subclass(self: Variable, cls: type[V]) -> V:
     """A view of the whole tensor, which is an instance of a subclass of Variable."""
+    cls = self.spec.tensor_class if cls is Tensor else cls  # type: ignore[assignment]
     has_no_view = self.is_sparse and not (self.requires_grad and grad_mode.enabled)
     return recast(self.detach() if has_no_view else self.view_as(self), cls)
 

@@ -36,8 +36,12 @@ def check_floats(name: str, input: Tensor) -> None:
 
 
 def rounds_once(function: F, floats_only: bool = False) -> F:
-    """If the first argument has 16-bit floats, widen all that are like it, and round the result."""
+    """If the first argument has 16-bit floats, widen all that are like it, and round the result.
+
+    A loss whose target holds other floats is not rounded.
+    """
     name, first = function.__name__, function.__code__.co_varnames[0]
+    takes_target = function.__code__.co_varnames[1:2] == ("target",)
 
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Tensor:
@@ -53,7 +57,12 @@ def rounds_once(function: F, floats_only: bool = False) -> F:
         def wide(value: Any) -> Any:
             return value.float() if isinstance(value, Tensor) and value.dtype is dtype else value
 
-        return function(*map(wide, args), **{key: wide(x) for key, x in kwargs.items()}).to(dtype)
+        result = function(*map(wide, args), **{key: wide(x) for key, x in kwargs.items()})
+        target = kwargs.get("target", args[1] if takes_target and args[1:] else None)
+        has_wider_target = (
+            isinstance(target, Tensor) and target.is_floating_point() and target.dtype is not dtype
+        )
+        return result if has_wider_target else result.to(dtype)
 
     return takes_tensors(cast(F, call))
 
