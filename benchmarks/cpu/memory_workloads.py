@@ -74,6 +74,11 @@ def penalty(T, images, filters):
     return T.autograd.grad(total, images, create_graph=filters.requires_grad)[0]
 
 
+def messages(T, index, values):
+    """A graph network's sum over edges."""
+    return values.new_zeros(1000, 128).scatter_add_(0, index.expand_as(values), values)
+
+
 def attention(query, key, *mask, **options):
     return functional("scaled_dot_product_attention", query, key, key, *mask, **options)
 
@@ -120,6 +125,7 @@ DEMANDING = {
     },
     "indexing": {
         "embedding": functional("embedding", ids(5000, 8, 512), (5000, 512)),
+        "scatter_add of rows": of(messages, ids(1000, 20_000, 1), (20_000.0, 128)),
         "sliding windows": of(lambda T, a: a.unfold(0, 256, 1).sum(1), (20_000.0,)),
     },
     "16 bits": {

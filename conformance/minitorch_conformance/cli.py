@@ -152,27 +152,31 @@ def _list(args: argparse.Namespace) -> int:
 def _lookup(args: argparse.Namespace) -> int:
     message = " ".join(args.message)
     names = [message] if os.path.isfile(message) else args.message
-    if message not in ("", "-") and _are_file_names(names):
-        if missing := [name for name in names if not os.path.exists(name)]:
-            raise UsageError(f"there is no file {missing[0]}: name a log, or give the whole error")
-        return search.lookup("\n".join(search.decode(Path(name).read_bytes()) for name in names))
-    if message not in ("", "-"):
-        return search.lookup(message)
-    if sys.stdin.isatty():
-        print("Paste the error, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", file=sys.stderr)
-    log = search.decode(sys.stdin.buffer.read())
+    if message in ("", "-"):
+        if sys.stdin.isatty():
+            print(
+                "Paste the error, then press Ctrl-D (on Windows, Ctrl-Z and Enter).",
+                file=sys.stderr,
+            )
+        log = search.decode(sys.stdin.buffer.read())
+    elif all(map(os.path.exists, names)):
+        log = "\n".join(search.decode(Path(name).read_bytes()) for name in names)
+    elif _is_an_error(message, names):
+        log = message
+    else:
+        missing = [name for name in names if not os.path.exists(name)]
+        raise UsageError(
+            f"there is no file {' '.join(missing)}: name a log, or give the whole error"
+        )
     if not log.strip():
         raise UsageError("the input is empty. A compiler writes to standard error, so add 2>&1")
     return search.lookup(log)
 
 
-def _are_file_names(words: list[str]) -> bool:
-    """Whether `lookup` was given logs, which may be missing, and not the text of an error."""
-    text = " ".join(words)
-    if len(text.split()) == 1 or text.lower().endswith((".log", ".txt", ".out", ".err")):
-        return True  # an error has several words, and does not end as a log's name does
-    is_path = re.match(r"([.~]*|\w:)[/\\][^:']*$", text)
-    return bool(is_path) or os.path.isfile(words[0])
+def _is_an_error(text: str, words: list[str]) -> bool:
+    """Whether it reads as a message, and not as the names of files that are missing."""
+    is_long = len(text.split()) > 5 and not any(map(os.path.isfile, words))
+    return bool(is_long or re.search(r":\s|['`\u2018].*['\u2019]", text) or search.search(text))
 
 
 def _starter(args: argparse.Namespace) -> int:

@@ -94,15 +94,20 @@ def _import_path(path: Path) -> ModuleType:
         root = root.parent
     sys.path.insert(0, str(root))
     names = (path if path.is_dir() else path.with_suffix("")).relative_to(root).parts
-    name = ".".join(part.replace(".", "_") for part in names)
-    module = _import(name, file if any("." in part for part in names) else None)
+    for depth, part in enumerate(names, 1):
+        name, place = (
+            ".".join(each.replace(".", "_") for each in names[:depth]),
+            root.joinpath(*names[:depth]),
+        )
+        own = file if depth == len(names) else place / "__init__.py"
+        module = _import(name, own if "." in part else None)
     if Path(getattr(module, "__file__", None) or "") != file:
         raise UsageError(f"Python already has a module {module.__name__}: rename {path}")
     return module
 
 
 def _import(name: str, file: Path | None = None) -> ModuleType:
-    """``file`` is needed if its path has a dot, which Python would read as the end of a package."""
+    """``file`` is needed if its name has a dot, which Python would read as the end of a package."""
     try:
         if file is None or name in sys.modules:
             return importlib.import_module(name)

@@ -207,11 +207,12 @@ def test_the_clauses_reach_an_outside_backends_kernels(command, tmp_path):
     assert outcomes["grad.sums-over-every-path"] == "fail"
 
 
-@pytest.mark.parametrize("file", ["hw1.v2.py", "hw1.v2/__init__.py"])
+@pytest.mark.parametrize("file", ["hw1.v2.py", "hw1.v2/__init__.py", "hw1.v2/part.py"])
 def test_a_targets_name_may_have_a_dot(command, tmp_path, file):
-    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / "hw1.v2").mkdir()
+    (tmp_path / "hw1.v2/__init__.py").touch()
     (tmp_path / file).write_text("from minitorch.cpp import at, std, torch")
-    assert command(f"--target {file.partition('/')[0]} --id {FIRST}")[2][FIRST] == "pass"
+    assert command(f"--target {file.removesuffix('/__init__.py')} --id {FIRST}")[2][FIRST] == "pass"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="a loop in C is stopped only there")
@@ -232,12 +233,16 @@ def test_a_hung_target_ends_with_the_command(tmp_path, hang):
         (["broken.log", "absent.log"], 2),
         (["my build.log"], 2),
         (["./my logs/build"], 2),
-        (["nothing", "of", "ours"], 1),
+        (["my build output"], 2),
+        (["empty.log"], 2),
+        (["error:", "nothing", "of", "ours"], 1),
+        (["error: 'kSparseCPU' is not a member of 'at', see make.log"], 0),
         (["./a.cpp:1:5: error: 'kSparseCPU' is not a member of 'at'"], 0),
     ],
 )
 def test_lookup_tells_logs_from_text(tmp_path, monkeypatch, words, status):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty.log").touch()
     (tmp_path / "clean.log").write_text("all is well")
     (tmp_path / "broken.log").write_text("error: 'kSparseCPU' is not a member of 'at'", "utf-16")
     assert main(["lookup", *words]) == status

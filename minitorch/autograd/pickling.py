@@ -24,7 +24,7 @@ def reduce(self: Variable) -> tuple[Any, ...]:
     return (
         rebuild_variable,
         arguments,
-        _without_meta(self.__getstate__() if is_custom else vars(self)),
+        user_attributes(self.__getstate__() if is_custom else vars(self)),
     )
 
 
@@ -45,11 +45,11 @@ def deep_copy(self: Variable, memo: dict[int, Any]) -> Variable:
 def copy_around(self: Variable, data: Tensor, memo: dict[int, Any]) -> Variable:
     """A leaf of the plain tensor ``data``, with this one's class and copies of its attributes."""
     copy = memo[id(self)] = rebuild_variable(type(self), data, self.requires_grad)
-    vars(copy).update(deepcopy(_without_meta(vars(self)), memo))
+    vars(copy).update(deepcopy(user_attributes(vars(self)), memo))
     return copy
 
 
-def _without_meta(state: Any) -> Any:
+def user_attributes(state: Any) -> Any:
     if not isinstance(state, dict):
         return state
     return {name: value for name, value in state.items() if name != "autograd_meta"}

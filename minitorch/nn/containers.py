@@ -21,13 +21,13 @@ class _Numbered(Module):
         return len(self._modules)
 
     def __iter__(self) -> Iterator[Module]:
-        return iter(self._modules.in_order())
+        return iter(self._modules.by_name.values())
 
     def __setitem__(self, index: int, module: Module) -> None:
-        self.add_module(_name_at(self, index), module)
+        setattr(self, _name_at(self, index), module)
 
     def __delitem__(self, index: int | slice) -> None:
-        modules = self._modules.in_order()
+        modules = list(self._modules.values())
         del modules[index]
         self.__renumber(modules)
 
@@ -39,25 +39,27 @@ class _Numbered(Module):
     def append(self, module: Module) -> Self:
         """Add a module at the end."""
         # A slice of a Sequential keeps its names, so the next number may be taken.
-        free = (name for name in map(str, count(len(self._modules))) if name not in vars(self))
+        free = (name for name in map(str, count(len(self._modules))) if name not in self._modules)
         self.add_module(next(free), module)
         return self
 
     def extend(self, modules: Iterable[Module]) -> Self:
         """Add modules at the end."""
         for module in list(modules):
-            _Numbered.append(self, module)  # a subclass's own `append` may call `extend`
+            _Numbered.append(self, module)
         return self
 
     def __iadd__(self, modules: Iterable[Module]) -> Self:
         return self.extend(modules)
 
-    def insert(self, index: int, module: Module) -> None:
+    def insert(self, index: int, module: Module) -> Self:
         """Add a module before a position."""
         _Numbered.append(self, module)  # which refuses a non-module before anything moves
-        *modules, last = self._modules.in_order()
-        modules.insert(index, last)
-        self.__renumber(modules)
+        if index < len(self._modules) - 1:
+            *modules, last = self._modules.values()
+            modules.insert(index, last)
+            self.__renumber(modules)
+        return self
 
     def pop(self, index: int) -> Module:
         """Take out the module at a position, and return it."""
@@ -67,7 +69,7 @@ class _Numbered(Module):
 
 
 def _name_at(container: _Numbered, index: int) -> str:
-    names = container._modules.names
+    names = container._modules.by_name
     if not -len(names) <= index < len(names):
         raise IndexError(f"index {index} is out of range for {len(names)} modules")
     position = range(len(names))[index]
@@ -91,6 +93,12 @@ class Sequential(_Numbered):
             return type(self)(OrderedDict(list(self._modules.items())[index]))
         return self._modules[_name_at(self, index)]
 
+    def extend(self, modules: Iterable[Module]) -> Self:
+        """``append`` each one."""
+        for module in list(modules):
+            self.append(module)
+        return self
+
     def forward(self, input: Any) -> Any:
         for module in self:
             input = module(input)
@@ -101,11 +109,12 @@ class ModuleList(_Numbered):
     """A list whose modules belong to its owner, as those of a plain list do not."""
 
     def __init__(self, modules: Iterable[Module] | None = None) -> None:
-        self.extend(modules or ())
+        if modules is not None:
+            self += modules
 
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
-            return type(self)(self._modules.in_order()[index])
+            return type(self)(list(self._modules.values())[index])
         return self._modules[_name_at(self, index)]
 
     def __repr__(self) -> str:
@@ -143,5 +152,8 @@ class ModuleDict(Module, MutableMapping[str, Module]):
 
     def __len__(self) -> int:
         return len(self._modules)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._modules
 
     __eq__, __hash__ = object.__eq__, object.__hash__  # by identity, as for any Module

@@ -239,7 +239,7 @@ class _BatchNorm(_Norm):
     def reset_running_stats(self) -> None:
         """Forget the batches seen so far."""
         for name, start in (("running_mean", 0), ("running_var", 1), ("num_batches_tracked", 0)):
-            if (buffer := getattr(self, name)) is not None:
+            if self.track_running_stats and (buffer := getattr(self, name)) is not None:
                 buffer.fill_(start)
 
     def reset_parameters(self) -> None:

@@ -1,13 +1,13 @@
-"""What a Module notes about its attributes: which are parameters, buffers and children.
+"""A Module's members: its parameters, its buffers and its children.
 
-The values are ordinary attributes, which are quick to read. Upstream keeps them in three
-dictionaries instead, and so reads each one through ``__getattr__``.
+Upstream keeps them only in three dictionaries, and so reads each one through ``__getattr__``. Here
+each is also an ordinary attribute, which is many times as quick to read.
 
 Upstream: ``Module.__init__`` in ``torch/nn/modules/module.py``.
 """
 
 from collections.abc import Callable, Iterator, MutableMapping
-from copy import copy, deepcopy
+from copy import copy
 from typing import Any, Self, TypeVar
 
 from minitorch import Tensor
@@ -20,8 +20,8 @@ class Registry:
     """All of a Module's own bookkeeping. Stored pickles name this class and its attributes."""
 
     def __init__(self) -> None:
-        #: The names of the members of each kind, in order. A dictionary serves as an ordered set.
-        self.names: dict[str, dict[str, None]] = {"parameter": {}, "buffer": {}, "module": {}}
+        #: For each kind, the members by name. Any may be None.
+        self.members: dict[str, dict[str, Any]] = {"parameter": {}, "buffer": {}, "module": {}}
         #: The buffers that stay out of ``state_dict``.
         self.non_persistent: set[str] = set()
         self.pre_hooks: list[Callable[..., Any]] = []
@@ -34,62 +34,70 @@ class Registry:
         if attributes.keys() >= {"_kinds", "_persistent", "_pre_hooks", "_hooks"}:
             for name, kind in attributes.pop("_kinds").items():
                 key = {Parameter: "parameter", Tensor: "buffer"}.get(kind, "module")
-                self.names[key][name] = None
+                self.members[key][name] = attributes.get(name)
             kept = attributes.pop("_persistent")
             self.non_persistent = {name for name in kept if not kept[name]}
             self.pre_hooks, self.hooks = attributes.pop("_pre_hooks"), attributes.pop("_hooks")
         return self
 
-    def copy(self) -> Self:
-        """It shares the lists of hooks, which their handles hold."""
-        twin = copy(self)
-        twin.names, twin.non_persistent = deepcopy((self.names, self.non_persistent))
-        return twin
-
     def kind_of(self, name: str) -> str | None:
-        for kind, names in self.names.items():
-            if name in names:
+        for kind, members in self.members.items():
+            if name in members:
                 return kind
         return None
 
     def forget(self, name: str) -> None:
         self.non_persistent.discard(name)
-        for names in self.names.values():
-            names.pop(name, None)
+        for members in self.members.values():
+            members.pop(name, None)
+
+
+def unshared(attributes: dict[str, Any]) -> dict[str, Any]:
+    """A copy of a module's attributes, to which members can be added without changing the first."""
+    copied = dict(attributes)
+    for name, value in attributes.items():
+        if isinstance(value, Registry):  # its lists of hooks stay shared, as handles hold them
+            twin = copied[name] = copy(value)
+            twin.members = {kind: dict(members) for kind, members in value.members.items()}
+            twin.non_persistent = set(value.non_persistent)
+    return copied
+
+
+def overrides(module: object, method: str) -> bool:
+    """Whether this method of the module is the user's own."""
+    for owner in (module, *type(module).__mro__):
+        if method in vars(owner):
+            return owner is module or not owner.__module__.startswith("minitorch.")
+    return False
 
 
 class Members(MutableMapping[str, T]):
-    """A module's members of one kind, as the dictionary that upstream has. Any may be None."""
+    """The members of one kind. A change to this dictionary changes the module's attributes too."""
 
-    def __init__(self, module: object, names: dict[str, None]) -> None:
-        self.attributes, self.names = vars(module), names
+    def __init__(self, module: object, by_name: dict[str, T]) -> None:
+        self.module, self.by_name = module, by_name
 
     def __getitem__(self, name: str) -> T:
-        if name not in self.names:
-            raise KeyError(name)
-        member: T = self.attributes.get(name)  # type: ignore[assignment]
-        return member
+        return self.by_name[name]
 
     def __setitem__(self, name: str, member: T) -> None:
-        self.attributes[name], self.names[name] = member, None
+        self.by_name[name] = vars(self.module)[name] = member
+        if overrides(self.module, "__getattr__"):  # which must see every read, as it does upstream
+            del vars(self.module)[name]
 
     def __delitem__(self, name: str) -> None:
-        del self.names[name]
-        self.attributes.pop(name, None)
+        del self.by_name[name]
+        vars(self.module).pop(name, None)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.names)
+        return iter(self.by_name)
 
     def __len__(self) -> int:
-        return len(self.names)
+        return len(self.by_name)
 
     def __repr__(self) -> str:
-        return repr(dict(self))
-
-    def in_order(self) -> list[Any]:
-        """``values()``, many times as quickly. A Sequential asks at every call."""
-        return list(map(self.attributes.get, self.names))
+        return repr(self.by_name)
 
     def present(self) -> list[tuple[str, Any]]:
         """``items()``, less those that are None."""
-        return [pair for pair in zip(self.names, self.in_order()) if pair[1] is not None]
+        return [pair for pair in self.by_name.items() if pair[1] is not None]

@@ -17,7 +17,7 @@ from minitorch import Tensor
 from minitorch.autograd import RemovableHandle
 from minitorch.library import refuse_overrides
 from minitorch.nn import state
-from minitorch.nn.members import Members, Registry
+from minitorch.nn.members import Members, Registry, overrides, unshared
 from minitorch.nn.parameter import Parameter
 from minitorch.nn.state import IncompatibleKeys
 
@@ -31,9 +31,18 @@ class Module:
     training = True
     #: It is saved with the state, so that ``_load_from_state_dict`` can tell an older one.
     _version = 1
+    #: Whether ``__init__`` goes on to the classes that come after Module in a subclass's bases.
+    call_super_init = False
 
-    def __init__(self) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         """A Module takes no arguments, unless its subclass does."""
+        if self.call_super_init:
+            super().__init__(*args, **kwargs)
+        elif args or kwargs:
+            name = type(self).__name__
+            raise TypeError(
+                f"{name}() takes no arguments. Make the module, and then call it: {name}()(x)."
+            )
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -46,10 +55,7 @@ class Module:
         return Registry.taken_from(vars(self))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # After `copy.copy`, a member that is added to one module must not be listed in both.
-        vars(self).update(
-            {name: x.copy() if isinstance(x, Registry) else x for name, x in state.items()}
-        )
+        vars(self).update(unshared(state))  # `copy.copy` gives it the original's own
 
     # Calling it
 
@@ -86,24 +92,36 @@ class Module:
         kind = was = registry.kind_of(name)
         if name in _UPSTREAM_STATE:
             raise AttributeError(f"{name} cannot be assigned: {_UPSTREAM_STATE[name]}")
-        if isinstance(value, (Parameter, Module)) and not _is_property(self, name):
-            kind = "parameter" if isinstance(value, Parameter) else "module"
+        if isinstance(value, Parameter):
+            kind = "parameter"
+        elif isinstance(value, Module) and was != "parameter":
+            kind = "module"
         if kind != was:
             registry.forget(name)
             vars(self).pop(name, None)
         if kind == "parameter":
             self.register_parameter(name, value)
         elif kind == "buffer":
-            self.register_buffer(name, value, name not in registry.non_persistent)
+            options = {"persistent": False} if name in registry.non_persistent else {}
+            self.register_buffer(name, value, **options)
         elif kind == "module":
             _check_kind(name, value, Module)
             self._modules[name] = value
         else:
             super().__setattr__(name, value)
 
+    def __getattr__(self, name: str) -> Any:
+        """A member is normally found before this is asked. It is here for a subclass's to call."""
+        if kind := self.__registry.kind_of(name):
+            return self.__registry.members[kind][name]
+        return object.__getattribute__(self, name)  # which raises, in a property's own words if any
+
     def __delattr__(self, name: str) -> None:
-        self.__registry.forget(name)
-        super().__delattr__(name)
+        if self.__registry.kind_of(name):
+            self.__registry.forget(name)
+            vars(self).pop(name, None)
+        else:
+            super().__delattr__(name)
 
     def register_parameter(self, name: str, param: Parameter | None) -> None:
         """Assign a Parameter to the attribute of this name."""
@@ -122,27 +140,25 @@ class Module:
     def __register(self, kind: str, name: str, value: object, cls: type) -> None:
         if not name or "." in name:
             raise KeyError(f"a name must not be empty or contain '.', but got {name!r}")
-        registry = self.__registry
-        if registry.kind_of(name) != kind and not isinstance(getattr(self, name, None), cls | None):
+        was = self.__registry.kind_of(name)
+        if was != kind and (was or not isinstance(getattr(self, name, None), cls | None)):
             raise KeyError(f"attribute {name!r} already exists: choose another name")
         _check_kind(name, value, cls)
-        if registry.kind_of(name) != kind:
-            registry.forget(name)
-        Members[object](self, registry.names[kind])[name] = value
+        Members[object](self, self.__registry.members[kind])[name] = value
 
     # Finding them
 
     @property
     def _parameters(self) -> Members[Parameter | None]:
-        return Members(self, self.__registry.names["parameter"])
+        return Members(self, self.__registry.members["parameter"])
 
     @property
     def _buffers(self) -> Members[Tensor | None]:
-        return Members(self, self.__registry.names["buffer"])
+        return Members(self, self.__registry.members["buffer"])
 
     @property
     def _modules(self) -> Members[Module]:
-        return Members(self, self.__registry.names["module"])
+        return Members(self, self.__registry.members["module"])
 
     @property
     def _non_persistent_buffers_set(self) -> set[str]:
@@ -235,7 +251,7 @@ class Module:
     def _save_to_state_dict(self, destination: Any, prefix: str, keep_vars: bool) -> None:
         for name, tensor in state.saved_members(self):
             destination[prefix + name] = tensor if keep_vars else tensor.detach()
-        if state.overrides(self, "get_extra_state"):
+        if overrides(self, "get_extra_state"):
             destination[prefix + state.EXTRA_STATE] = self.get_extra_state()
 
     def load_state_dict(
@@ -369,6 +385,9 @@ _UPSTREAM_STATE = {
     **dict.fromkeys(
         ("_forward_hooks", "_forward_pre_hooks"), "call remove() on each hook's handle"
     ),
+    **dict.fromkeys(("_state_dict_hooks", "_state_dict_pre_hooks"), "override state_dict"),
+    "_load_state_dict_pre_hooks": "override _load_from_state_dict",
+    "_load_state_dict_post_hooks": "override _load_from_state_dict",
     **dict.fromkeys(
         ("_parameters", "_buffers", "_modules"), "change its items, or use another name"
     ),
@@ -387,10 +406,6 @@ def outline(module: Module, children: list[str]) -> str:
 def _add_hook(hooks: list[Callable[..., Any]], hook: Callable[..., Any]) -> RemovableHandle:
     hooks.append(partial(hook))  # a new object, so that a handle removes only its own entry
     return RemovableHandle(hooks, hooks[-1])
-
-
-def _is_property(module: Module, name: str) -> bool:
-    return isinstance(getattr(type(module), name, None), property)
 
 
 def _conversion(*args: Any, **kwargs: Any) -> Callable[[Tensor], Tensor]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from minitorch import Tensor, Variable, no_grad
 from minitorch.autograd import as_variable_ref
+from minitorch.nn.members import overrides, unshared
 from minitorch.nn.parameter import Parameter
 
 if TYPE_CHECKING:
@@ -32,11 +33,6 @@ class IncompatibleKeys(NamedTuple):
         return f"IncompatibleKeys({keys})" if any(self) else "<All keys matched successfully>"
 
 
-def overrides(module: Module, method: str) -> bool:
-    """Whether this method of the module is the user's own."""
-    return not getattr(getattr(module, method), "__module__", "").startswith("minitorch.")
-
-
 def saved_members(module: Module) -> list[tuple[str, Tensor]]:
     """The module's own parameters and persistent buffers."""
     left_out = module._non_persistent_buffers_set
@@ -44,12 +40,20 @@ def saved_members(module: Module) -> list[tuple[str, Tensor]]:
     return module._parameters.present() + buffers
 
 
+def _tree(root: Module) -> list[Module]:
+    """Every module that a load visits. A user's own ``modules`` might leave some out."""
+    found = [root]
+    for module in found:
+        found += [child for _, child in module._modules.present()]
+    return found
+
+
 def load_tree(
     root: Module, state: Mapping[str, Any], strict: bool, assign: bool
 ) -> IncompatibleKeys:
     options = {"assign_to_params_buffers": assign}
     methods = ("_load_from_state_dict", "set_extra_state")
-    if any(overrides(module, name) for module in root.modules() for name in methods):
+    if any(overrides(module, name) for module in _tree(root) for name in methods):
         with _undone_on_error(root):  # a user's method cannot be rehearsed
             return _walk(root, state, strict, options)
     _walk(root, state, strict, {**options, "rehearsal": True})
@@ -118,16 +122,18 @@ def load_own(
 
 @no_grad()
 def _load_tensor(
-    module: Module, name: str, target: Tensor, source: object, metadata: dict[str, Any]
+    module: Module, name: str, target: Tensor, given: object, metadata: dict[str, Any]
 ) -> None:
-    if not isinstance(source, Variable):
-        raise RuntimeError(f"it must be a minitorch tensor, not {type(source)}")
+    if not isinstance(given, Variable):
+        raise RuntimeError(f"it must be a minitorch tensor, not {type(given)}")
+    source = given[0] if given.shape == (1,) and not target.dim() else given
     if source.shape != target.shape:
         shapes = f"given {list(source.shape)}, but the module has {list(target.shape)}"
         raise RuntimeError(f"size mismatch: {shapes}")
     if metadata.get("assign_to_params_buffers"):
-        if isinstance(target, Parameter) and not isinstance(source, Parameter):
-            source = Parameter(source, target.requires_grad)
+        if isinstance(target, Parameter):
+            wrapped = Parameter(source, target.requires_grad)  # which may refuse its dtype
+            source = source if isinstance(source, Parameter) else wrapped
         if not metadata.get("rehearsal"):
             setattr(module, name, source)
             if isinstance(target, Parameter):
@@ -148,19 +154,19 @@ def _load_tensor(
 @contextmanager
 def _undone_on_error(root: Module) -> Iterator[None]:
     """Keep every module's attributes, extra state and values, to put them back after an error."""
-    attributes = [(module, dict(vars(module))) for module in root.modules()]
-    extras = [
-        (module, deepcopy(module.get_extra_state()))
-        for module in root.modules()
-        if overrides(module, "get_extra_state") and overrides(module, "set_extra_state")
-    ]
-    tensors = map(as_variable_ref, (*root.parameters(), *root.buffers()))
+    modules, extras = _tree(root), []
+    attributes = [(module, unshared(vars(module))) for module in modules]
+    for module in modules:
+        with suppress(Exception):  # it may have no extra state, or none until it is first loaded
+            extras.append((module, deepcopy(module.get_extra_state())))
+    tensors = {as_variable_ref(x) for module in modules for _, x in saved_members(module)}
     values = [(x, x.data, x.data.to("cpu", copy=True), x.current_version()) for x in tensors]
     try:
         yield
     except BaseException:
         for module, extra in extras:
-            module.set_extra_state(extra)
+            with suppress(NotImplementedError):
+                module.set_extra_state(extra)
         for module, saved in attributes:
             vars(module).clear()
             vars(module).update(saved)

@@ -55,6 +55,9 @@ class Adam(Optimizer):
             if isinstance(own, dict) and "step" in own:
                 own["step"] = int(own["step"])  # PyTorch counts in a tensor
         super().__setstate__(state)
+        for group in self.param_groups:  # older releases of PyTorch saved neither
+            group.setdefault("amsgrad", False)
+            group.setdefault("decoupled_weight_decay", False)
 
     def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
         if grad.is_sparse:

@@ -6,10 +6,11 @@ Upstream: ``torch/optim/optimizer.py``.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
+from inspect import isfunction, signature
 from typing import Any
 
 from minitorch import Tensor, Variable, enable_grad, no_grad
-from minitorch.library import refuse_overrides, warn
+from minitorch.library import cached_by_type, refuse_overrides, warn
 
 #: ``"params"``, a list of parameters, and a value for each option.
 Group = dict[str, Any]
@@ -33,7 +34,7 @@ class Optimizer:
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         if cls.step is Optimizer.step:  # a step() of the user's own may call any method it likes
-            refuse_overrides(cls, _init_group="override update() or step()")
+            _check_step_can_serve(cls)
 
     def add_param_group(self, param_group: Group) -> None:
         """Optimize more parameters, with options of their own."""
@@ -56,7 +57,7 @@ class Optimizer:
                 "moves those more than once. Give each only once."
             )
         group = {**self.defaults, **param_group, **names, "params": parameters}
-        self.check_options(group)
+        _method(type(self), "check_options")(self, group)
         param_group.update(group)  # the caller's own dictionary, so that a change to it counts
         self.param_groups.append(param_group)
 
@@ -73,7 +74,8 @@ class Optimizer:
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         """Update each parameter that has a gradient. ``closure`` may compute the loss first."""
-        loss = None
+        _check_step_can_serve(type(self))
+        update, loss = _method(type(self), "update"), None
         if closure is not None:
             with enable_grad():
                 loss = closure()
@@ -82,7 +84,7 @@ class Optimizer:
                 for parameter in group["params"]:
                     if (grad := parameter.grad) is not None:
                         grad = -grad if group.get("maximize") else grad
-                        self.update(parameter, grad, self.state[parameter], group)
+                        update(self, parameter, grad, self.state[parameter], group)
         return loss
 
     def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
@@ -98,7 +100,7 @@ class Optimizer:
             "state": {
                 numbers[key] if isinstance(key, Tensor) else key: state
                 for key, state in self.state.items()
-                if not isinstance(key, Tensor) or state
+                if not isinstance(state, dict) or state
             },
             "param_groups": [
                 {**group, "params": [numbers[parameter] for parameter in group["params"]]}
@@ -116,9 +118,14 @@ class Optimizer:
         if ours != theirs:
             raise ValueError(f"the saved groups hold {theirs} parameters, but these hold {ours}")
         pairs = zip(self.param_groups, deepcopy(saved_groups))
-        groups = [{**own, **saved, "params": own["params"]} for own, saved in pairs]
+        groups = [
+            {key: own[key] for key in own.keys() & {"param_names"}}
+            | saved
+            | {"params": own["params"]}
+            for own, saved in pairs
+        ]
         for group in groups:
-            self.check_options(group)
+            _method(type(self), "check_options")(self, group)
         numbered = dict(zip(_parameters(saved_groups), _parameters(groups)))
         state: defaultdict[Any, State] = defaultdict(dict)
         for key, saved in state_dict["state"].items():
@@ -128,6 +135,10 @@ class Optimizer:
             else:
                 state[parameter] = _copy_for(parameter, saved)
         self.__setstate__({"state": state, "param_groups": groups})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A scheduler replaces ``step`` by a function that holds this very optimizer."""
+        return {name: value for name, value in vars(self).items() if name != "step"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Both ``load_state_dict`` and ``pickle`` end here."""
@@ -139,6 +150,28 @@ class Optimizer:
             lines.append(f"Parameter Group {number}")
             lines += [f"    {name}: {group[name]}" for name in sorted(group) if name != "params"]
         return "\n".join([*lines, ")"])
+
+
+def _check_step_can_serve(cls: type[Optimizer]) -> None:
+    refuse_overrides(cls, _init_group="put its work in update() or step()")
+
+
+def _method(cls: type[Optimizer], name: str) -> Callable[..., None]:
+    """PyTorch has no ``update`` or ``check_options``, so a subclass may mean something else by one.
+
+    This finds the nearest that takes the arguments that ours does.
+    """
+    defined = [vars(owner).get(name) for owner in cls.__mro__]
+    return next(each for each in defined if isfunction(each) and _fits(each, name))
+
+
+@cached_by_type
+def _fits(function: Callable[..., None], name: str) -> bool:
+    own, ours = (signature(f).parameters.values() for f in (function, getattr(Optimizer, name)))
+    if any(each.kind is each.VAR_POSITIONAL for each in own):
+        expected = ", ".join(each.name for each in ours)
+        raise TypeError(f"minitorch calls {name}({expected}): name those, or rename your method")
+    return sum(each.default is each.empty for each in own) <= len(ours) <= len(own)
 
 
 def _ordered(params: Iterable[Any]) -> list[Any]:
@@ -153,9 +186,14 @@ def _parameters(groups: list[Group]) -> list[Any]:
 
 
 def _copy_for(parameter: Tensor, value: Any, name: object = None) -> Any:
-    """A copy whose tensors, apart from ``step``, have the parameter's dtype and device."""
+    """A copy whose tensors, apart from ``step``, take the parameter's device and precision."""
     if isinstance(value, Tensor):
-        return value.detach().to(value if name == "step" else parameter, copy=True)
+        dtype = parameter.dtype if parameter.is_floating_point() else value.dtype
+        return (
+            value.detach().clone()
+            if name == "step"
+            else value.detach().to(parameter.device, dtype, copy=True)
+        )
     if isinstance(value, dict):
         return {key: _copy_for(parameter, item, key) for key, item in value.items()}
     if type(value) in (list, tuple):
@@ -165,6 +203,8 @@ def _copy_for(parameter: Tensor, value: Any, name: object = None) -> Any:
 
 def check_not_negative(group: Group, *names: str) -> None:
     for name in names:
+        if name not in group:
+            raise KeyError(f"these options have no {name}: they are another kind of optimizer's")
         if not group[name] >= 0:
             raise ValueError(f"{name} must not be negative, but got {group[name]}")
 

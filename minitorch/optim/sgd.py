@@ -39,12 +39,14 @@ class SGD(Optimizer):
 
     def check_options(self, group: Group) -> None:
         check_not_negative(group, "lr", "momentum", "weight_decay")
-        if group["nesterov"] and (not group["momentum"] or group["dampening"]):
+        if group.get("nesterov") and (not group["momentum"] or group["dampening"]):
             raise ValueError("Nesterov momentum requires a momentum and zero dampening")
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_shapes(state["state"], "momentum_buffer")
         super().__setstate__(state)
+        for group in self.param_groups:
+            group.setdefault("nesterov", False)
 
     def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
         if group["weight_decay"]:

@@ -46,11 +46,14 @@ def replacing(name: str | os.PathLike[str]) -> Iterator[Path]:
         draft = Path(scratch, "draft")
         draft.touch()
         Path(scratch, "started").touch()  # unlike the draft, this stays until the folder goes
-        mode = (path if path.exists() else draft).stat().st_mode
+        earlier = (path if path.exists() else draft).stat()
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
-        draft.chmod(mode)
+        if sys.platform != "win32":
+            with suppress(OSError):  # only root may give a file to another user
+                os.chown(draft, earlier.st_uid, earlier.st_gid)
+        draft.chmod(earlier.st_mode)
         draft.replace(path)
 
 

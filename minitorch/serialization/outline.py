@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 import minitorch
 from minitorch import Tensor
+from minitorch.autograd.pickling import user_attributes
 from minitorch.nn import Parameter
 from minitorch.serialization import sharing
 from minitorch.serialization.arrays import DTYPES, as_array, dtype_named
@@ -39,7 +40,8 @@ class Writer:
     def __init__(self) -> None:
         self.arrays: dict[str, NDArray[Any]] = {}
         #: Each dense tensor, with its part of the outline.
-        self.dense: list[tuple[Tensor, dict[str, Any]]] = []
+        self.dense: list[sharing.Described] = []
+        self.seen: dict[int, sharing.Described] = {}
 
     def describe(self, value: Any, keys: Keys = ()) -> Any:
         if isinstance(value, Tensor):
@@ -89,12 +91,18 @@ class Writer:
             outline["parameter"] = True
         if tensor.is_variable() and tensor.requires_grad:
             outline["requires_grad"] = True
+        if attributes := user_attributes(vars(tensor)):
+            outline["attributes"] = self.describe(attributes, keys)
+        _, first = self.seen.setdefault(id(tensor), (tensor, outline))
+        if first is not outline:  # one object under two names, as a tied Parameter is
+            first["object"] = outline["object"] = first.get("object", _name(keys))
         return outline
 
     def _numpy(self, value: NDArray[Any] | np.generic, keys: Keys) -> dict[str, Any]:
         name = value.dtype.name
-        if name not in (*DTYPES.values(), "complex128"):
-            raise TypeError(f"cannot save {_name(keys)!r}, which is NumPy's {name}: use tolist()")
+        if name not in (*DTYPES.values(), "complex128") or hasattr(value, "mask"):
+            kind = f"{type(value).__name__} of {name}"
+            raise TypeError(f"cannot save {_name(keys)!r}, a {kind}: use tolist()")
         if isinstance(value, np.generic):
             return {"scalar": [name, self.describe(value.item())]}
         dtype = dtype_named(name)
@@ -122,6 +130,7 @@ class Reader:
     def __init__(self, tensors: dict[str, Tensor]) -> None:
         self.tensors, self.unused = tensors, dict(tensors)
         self.blocks = sharing.Blocks()
+        self.objects: dict[str, Tensor] = {}
 
     def rebuild(self, outline: Any) -> Any:
         if not isinstance(outline, dict):
@@ -153,7 +162,11 @@ class Reader:
             tensor = tensor.view_as_complex().detach() if kind == "pairs" else tensor
         if "shares" in outline:
             tensor = self.blocks.place(tensor, *outline["shares"])
-        requires_grad = outline.get("requires_grad", False)
-        if outline.get("parameter"):
-            return Parameter(tensor, requires_grad)
-        return tensor.requires_grad_(requires_grad)
+        tensor = Parameter(tensor, False) if outline.get("parameter") else tensor
+        vars(tensor).update(user_attributes(self.rebuild(outline.get("attributes")) or {}))
+        first = (
+            self.objects.setdefault(outline["object"], tensor) if "object" in outline else tensor
+        )
+        if tensor.is_sparse or first.data_ptr() == tensor.data_ptr():
+            tensor = first
+        return tensor.requires_grad_(outline.get("requires_grad", False))

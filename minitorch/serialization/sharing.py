@@ -20,7 +20,7 @@ def note_shared_memory(tensors: list[Described]) -> None:
     """Give a block to each run of tensors whose ranges in one Storage overlap."""
     by_storage = defaultdict[object, list[Described]](list)
     for tensor, outline in tensors:
-        if tensor.numel() and not tensor.spec.geometry.is_expanded:
+        if tensor.numel():
             by_storage[tensor.untyped_storage(), tensor.dtype].append((tensor, outline))
     runs: list[list[Described]] = []
     for group in by_storage.values():
@@ -60,7 +60,9 @@ class Blocks:
         ):
             return stored  # another program has changed one of the copies, so keep both
         written.fill_(True)
-        return view.copy_(stored).shallow_copy()
+        once = tuple(slice(None if stride else 1) for stride in strides)  # in case it is expanded
+        view[once] = stored[once]
+        return view.shallow_copy()
 
 
 def _bytes(tensor: Tensor) -> NDArray[np.uint8]:

@@ -154,6 +154,15 @@ def test_tensors_that_shared_memory_still_do(path):
     assert loaded["grid"].tolist() == [[0, 0], [0, 4], [2, 0]]
 
 
+def test_a_parameter_under_two_names_is_one_and_keeps_its_attributes(path):
+    weight = minitorch.nn.Parameter(minitorch.ones(1))
+    weight.no_decay = True
+    loaded = through(path, {"a": weight, "b": weight, "wide": weight.detach().expand(2)})
+    assert (loaded["a"] is loaded["b"], loaded["b"].no_decay) == (True, True)
+    loaded["a"].detach().zero_()
+    assert loaded["wide"].tolist() == [0, 0]
+
+
 def test_the_versions_of_modules_are_kept(path):
     state = minitorch.nn.Sequential(minitorch.nn.BatchNorm1d(1)).state_dict()
     assert through(path, {"model": state})["model"]._metadata == state._metadata

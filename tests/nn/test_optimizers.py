@@ -91,3 +91,26 @@ def test_any_state_of_a_users_optimizer_survives_a_checkpoint(tmp_path):
     assert repr(new.state_dict()) == repr(old.state_dict())
     assert new.loaded
     assert copy.deepcopy(old).loaded
+
+
+def test_a_method_of_the_users_that_is_called_update_is_not_the_rule():
+    class Logged(optim.SGD):
+        def update(self, loss):
+            self.loss = loss
+
+    Logged([weight := parameter(1)], lr=0.5).step()
+    assert weight.item() == 0.5
+    with pytest.raises(TypeError, match="rename your method"):
+        type("Vague", (optim.SGD,), {"update": lambda *metrics: None})([weight]).step()
+
+
+def test_another_kind_of_optimizers_state_is_refused():
+    with pytest.raises(KeyError, match="another kind"):
+        optim.Adam([parameter(1)]).load_state_dict(optim.SGD([parameter(1)]).state_dict())
+
+
+def test_a_copy_does_not_step_the_originals_parameters():
+    optimizer = optim.SGD([weight := parameter(1)], lr=0.5)
+    optimizer.step = lambda step=optimizer.step: step()
+    copy.deepcopy(optimizer).step()
+    assert weight.item() == 1

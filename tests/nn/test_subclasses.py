@@ -105,6 +105,39 @@ def test_a_shallow_copy_has_a_list_of_members_of_its_own():
     assert (len(copy.copy(model).append(nn.ReLU())), len(model)) == (2, 1)
 
 
+def test_a_users_getattr_sees_every_member():
+    class Masked(nn.Linear):
+        def __getattr__(self, name):
+            return super().__getattr__(name) * (0 if name == "weight" else 1)
+
+    layer = Masked(1, 1, bias=True)
+    assert layer(torch.ones(1)).equal(layer.bias)
+    assert list(copy.deepcopy(layer).state_dict()) == ["weight", "bias"]
+
+
+def test_a_parameter_cannot_drop_out_unseen():
+    weight = (layer := nn.Linear(1, 1)).weight
+    with pytest.raises(KeyError, match="already exists"):
+        layer.register_buffer("weight", torch.ones(1, 1))
+    with pytest.raises(TypeError, match="must be a Parameter"):
+        layer.weight = nn.ReLU()
+    vars(layer)["weight"] = weight * 2
+    assert next(layer.parameters()) is weight
+
+
+def test_a_refused_load_undoes_what_a_users_method_did():
+    class Growing(nn.ModuleList):
+        def _load_from_state_dict(self, *arguments):
+            self.append(nn.Linear(1, 1))
+            super()._load_from_state_dict(*arguments)
+
+    layers = Growing([nn.Linear(1, 1)])
+    layers.modules = "mine"
+    with pytest.raises(RuntimeError, match="Missing"):
+        layers.load_state_dict(layers.state_dict())
+    assert len(layers) == 1
+
+
 def test_a_slice_keeps_its_class():
     class Residual(nn.Sequential):
         def forward(self, x):

@@ -55,6 +55,9 @@ torch.sparse.mm(x(6, 5).relu().to_sparse(), x(5, 4))
 x(4, 5, 6).var((0, 2)), x(4, 5).std(), x(4, 5, 3).norm(3, 1, True)
 x(4, 5, 6).topk(2, 1).values, x(5, 4, 6).median(0).values
 x(6, 40, 9).index_add(1, torch.arange(30) % 7, x(6, 30, 9))
+x(7, 30).scatter_add(0, (torch.arange(50) % 7)[:, None].expand(50, 30), x(50, 30))
+x(3, 6, 5, 2)[:, torch.arange(20)[:, None] % 6, torch.arange(-30, 0) % 5 - 2]
+torch.tensor([[1.5, 2] * 40] * 3)
 torch.empty(5, 7).uniform_(), torch.empty(7, 5).t().normal_()
 """.strip().splitlines()
 

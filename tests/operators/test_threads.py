@@ -75,7 +75,9 @@ def test_the_count_of_threads_must_be_positive():
 def printed(program, **environment):
     variables = {name: x for name, x in os.environ.items() if name != "OMP_NUM_THREADS"}
     command = [sys.executable, "-c", program]
-    return subprocess.check_output(command, env=variables | environment, text=True).split()
+    return subprocess.check_output(
+        command, env=variables | environment, text=True, timeout=100
+    ).split()
 
 
 @pytest.mark.parametrize("before", ["", "work()"])
@@ -89,6 +91,17 @@ atexit.register(work)
 {before}
 """
     assert printed(program) == ["1100000.0"] * (3 if before else 2)
+
+
+def test_the_first_large_operator_may_run_as_python_exits():
+    program = """
+import minitorch as torch
+torch.set_num_threads(2)
+class Last:
+    def __del__(self, ones=torch.ones(1100, 1000)): print((ones * 2).sum().item())
+last = Last()
+"""
+    assert printed(program) == ["2200000.0"]
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="it needs CPU affinity")

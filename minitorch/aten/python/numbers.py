@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from minitorch.aten.ops.pieces import BUDGET, pieces
+from minitorch.aten.ops.pieces import pieces
 from minitorch.aten.spec import Spec
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.caching import cached
@@ -114,9 +114,10 @@ def store(elements: list[Any], memory: np.ndarray, dtype: TypeMeta) -> None:
 
     This is the tuned way, which hands over to the plain one if any element needs care.
     """
-    if len(elements) > BUDGET:  # each way below makes another list of its elements
+    cuts = pieces((len(elements),))
+    if len(cuts) > 1:  # each way below makes another list of its elements
         dtypes_among(elements, memory.shape)  # so that an error can say where in the data it is
-        for (cut,) in pieces((len(elements),)):
+        for (cut,) in cuts:
             store(elements[cut], memory.reshape(-1)[cut], dtype)
         return None
     pack_into = _packer(len(elements), memory.dtype)

@@ -6,6 +6,7 @@ Upstream: ``ATen/Parallel.h``.
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -67,7 +68,8 @@ def _worker(number: int, process: int) -> SimpleQueue[Job]:
 
 def parallel_for(length: int, elements: int, body: Callable[[slice], object]) -> None:
     """Call ``body`` on slices that cover ``range(length)``, a job of so many ``elements``."""
-    threads = max(1, min(_threads, length, elements // GRAIN))
+    # As Python exits, no thread can run, and to start one would wait for ever.
+    threads = 1 if sys.is_finalizing() else max(1, min(_threads, length, elements // GRAIN))
     # More slices than threads, so that one which starts late leaves its share to the others.
     count = min(length, 3 * threads) if threads > 1 else 1
     parts = iter([slice(length * i // count, length * (i + 1) // count) for i in range(count)])
