@@ -12,7 +12,7 @@ from minitorch.aten.dispatch import use_layer
 from minitorch.aten.layer import Layer
 from minitorch.aten.ops.composite import composite
 from minitorch.aten.ops.conversion import widened
-from minitorch.aten.ops.pieces import Piece, assemble, part, pieces
+from minitorch.aten.ops.pieces import WHOLE, Piece, assemble, part, pieces
 from minitorch.aten.ops.products import linear
 from minitorch.aten.python.fallback import Fallback
 from minitorch.autograd.formula import derivative
@@ -35,4 +35,5 @@ __all__ = [
     "part",
     "assemble",
     "Piece",
+    "WHOLE",
 ]

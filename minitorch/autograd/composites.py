@@ -83,11 +83,11 @@ _SAVED_AS_VIEWS = {"linear": ["weight"], "batched_matmul": ["input", "other"], "
 
 def _save_as_views(result: Variable, names: list[str]) -> None:
     node = result.grad_fn_unsafe()
-    for name in names:
-        saved = node and node.saved.get(name)
-        if isinstance(saved, SavedVariable):
-            original, saved.variable = saved.variable, saved.variable.detach()
-            saved.variable.set_gradient_edge(original.gradient_edge())
+    if isinstance(node, OperatorBackward):
+        for name in names:
+            if isinstance(saved := node.saved.get(name), SavedVariable):
+                saved.variable = saved.variable.detach()
+                saved.variable.set_gradient_edge(node.next_edges[node.op.parameters.index(name)])
 
 
 def _record_views(op: Op, views: Sequence[Tensor], arguments: Arguments, recording: bool) -> None:

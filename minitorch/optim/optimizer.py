@@ -161,8 +161,11 @@ def _method(cls: type[Optimizer], name: str) -> Callable[..., None]:
 
     This finds the nearest that takes the arguments that ours does.
     """
-    defined = [vars(owner).get(name) for owner in cls.__mro__]
-    return next(each for each in defined if isfunction(each) and _fits(each, name))
+    for owner in cls.__mro__:
+        function = vars(owner).get(name)
+        if isfunction(function) and _fits(function, name):
+            return function
+    raise TypeError(f"{cls.__name__} must derive from Optimizer")
 
 
 @cached_by_type

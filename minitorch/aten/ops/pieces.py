@@ -29,7 +29,7 @@ T = TypeVar("T", "Tensor", np.ndarray)
 #: The most elements that one temporary of a piece should have.
 BUDGET = 2**21
 
-#: A box within a grid: a slice for each dimension.
+#: A box within a grid: a slice for each dimension. With no slices, it is all of the grid.
 Piece = tuple[slice, ...]
 WHOLE = slice(None)
 
@@ -49,6 +49,8 @@ def pieces(grid: Ints, cost: int = 1) -> list[Piece]:
 
 def part(operand: T, piece: Piece) -> T:
     """The view of an operand that a piece reads. The operand broadcasts against the grid."""
+    if not piece:
+        return operand
     sizes, index, is_whole = operand.shape, [], True
     for cut, size in zip(piece[len(piece) - len(sizes) :], sizes):
         is_empty = cut.stop is not None and cut.start == cut.stop

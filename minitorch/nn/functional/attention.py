@@ -12,11 +12,11 @@ from typing import Any
 import minitorch
 from minitorch import Tensor
 from minitorch.autograd import Function, grad
-from minitorch.library import Piece, assemble, part, pieces
+from minitorch.library import WHOLE, Piece, assemble, cached_by_type, part, pieces
 from minitorch.nn.functional.activations import dropout
 from minitorch.nn.functional.arguments import floating
 
-WHOLE = slice(None)
+_broadcast = cached_by_type(minitorch.broadcast_shapes)
 
 
 @floating
@@ -44,13 +44,13 @@ def scaled_dot_product_attention(
         raise RuntimeError("give either attn_mask or is_causal=True, not both")
     if enable_gqa:
         query, key, value, attn_mask = _in_groups(query, key, value, attn_mask)
-    batch = minitorch.broadcast_shapes(query.shape[:-2], key.shape[:-2])
+    batch = _broadcast(query.shape[:-2], key.shape[:-2])
     if attn_mask is not None:
         _check_mask(attn_mask, query, (*batch, query.size(-2), key.size(-2)))
     if scale is None:
         scale = 1 / math.sqrt(query.size(-1) or 1)
     attend = partial(_attend, scale=scale, is_causal=is_causal, dropout_p=dropout_p)
-    grid = (*minitorch.broadcast_shapes(batch, value.shape[:-2]), query.size(-2))
+    grid = (*_broadcast(batch, value.shape[:-2]), query.size(-2))
     # Dropout's gradient needs every weight's draw, so upstream too keeps them all.
     if dropout_p or len(pieces(grid, key.size(-2))) == 1:
         result = attend(query, key, value, attn_mask)
@@ -89,7 +89,7 @@ def _masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
 def _check_mask(mask: Tensor, query: Tensor, scores: tuple[int, ...]) -> None:
     if mask.dtype not in (minitorch.bool, query.dtype, minitorch.float32):
         raise RuntimeError(f"attn_mask must be bool or of the query's dtype, not {mask.dtype}")
-    if minitorch.broadcast_shapes(scores, mask.shape) != scores:
+    if _broadcast(scores, mask.shape) != scores:
         raise RuntimeError(f"attn_mask {list(mask.shape)} must broadcast to {list(scores)}")
 
 

@@ -9,7 +9,7 @@ from operator import index
 from typing import NamedTuple
 
 from minitorch import Tensor
-from minitorch.library import Piece, cached_by_type, pieces
+from minitorch.library import WHOLE, Piece, cached_by_type, pieces
 from minitorch.nn.functional.arguments import takes_tensors
 
 IntOrInts = int | tuple[int, ...] | list[int]
@@ -106,8 +106,10 @@ def tiles(planes: tuple[int | None, ...], axes: Axes, depth: int = 1) -> list[Ti
     (y, x), found = axes, []
     cost = depth * max(y.kernel, y.stride) * max(x.kernel, x.stride)
     grid = (*(1 if size is None else size for size in planes), y.stops, x.stops)
+    if len(pieces(grid, cost)) == 1:
+        return [Tile((), (), axes)]
     for *cuts, ys, xs in pieces(grid, cost):
-        outer = [slice(None) if size is None else cut for size, cut in zip(planes, cuts)]
+        outer = [WHOLE if size is None else cut for size, cut in zip(planes, cuts)]
         (rows, own_y), (columns, own_x) = y.part(ys), x.part(xs)
         found.append(Tile((*outer, rows, columns), (*outer, ys, xs), (own_y, own_x)))
     return found
