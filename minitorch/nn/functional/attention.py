@@ -16,6 +16,8 @@ from minitorch.library import WHOLE, Piece, assemble, cached_by_type, part, piec
 from minitorch.nn.functional.activations import dropout
 from minitorch.nn.functional.arguments import floating
 
+CAUSAL_RUN = 128
+
 _broadcast = cached_by_type(minitorch.broadcast_shapes)
 
 
@@ -113,7 +115,8 @@ class AttentionInPieces(Function):
 
     @staticmethod
     def forward(ctx: Any, attend: partial[Tensor], grid: tuple[int, ...], *operands: Any) -> Tensor:
-        ctx.attend, ctx.pieces = attend, pieces(grid, operands[1].size(-2))
+        ctx.attend, ctx.is_causal = attend, attend.keywords["is_causal"]
+        ctx.pieces = _pieces(grid, operands[1].size(-2), ctx.is_causal)
         ctx.save_for_backward(*operands)
         results = (
             ((*piece, WHOLE), attend(*_parts(ctx, operands, piece), piece[-1].start))
@@ -142,9 +145,17 @@ class AttentionInPieces(Function):
         return None, None, *totals
 
 
+def _pieces(grid: tuple[int, ...], keys: int, is_causal: bool) -> list[Piece]:
+    """Causal queries go in short runs, since each run can skip the keys that come after it."""
+    runs = [run for (run,) in pieces(grid[-1:], keys)]
+    if is_causal and runs[0].stop > CAUSAL_RUN:
+        runs = [slice(start, start + CAUSAL_RUN) for start in range(0, grid[-1], CAUSAL_RUN)]
+    return [(*batch, run) for run in runs for batch in pieces(grid[:-1], runs[0].stop * keys)]
+
+
 def _parts(ctx: Any, operands: Sequence[Any], piece: Piece) -> list[Any]:
     """What some queries read of query, key, value and mask. Causal ones read no later key."""
     *batch, queries = piece
-    keys = slice(queries.stop) if ctx.attend.keywords["is_causal"] else WHOLE
+    keys = slice(queries.stop) if ctx.is_causal else WHOLE
     cuts = (queries, WHOLE), (keys, WHOLE), (keys, WHOLE), (queries, keys)
     return [x if x is None else part(x, (*batch, *cut)) for x, cut in zip(operands, cuts)]

@@ -103,7 +103,7 @@ def _columns(input: Tensor, axes: Axes, groups: int) -> Tensor:
 
 def _tiles(batch: int, channels: int, filters: int, axes: Axes) -> list[Tile]:
     """Each has all the channels and filters. Its columns and its products both need room."""
-    return tiles((batch, None), axes, channels + filters // (axes[0].kernel * axes[1].kernel))
+    return tiles((batch,), axes, channels + filters // (axes[0].kernel * axes[1].kernel))
 
 
 @composite("convolution")

@@ -97,19 +97,22 @@ class Tile(NamedTuple):
 
 
 @cached_by_type
-def tiles(planes: tuple[int | None, ...], axes: Axes, depth: int = 1) -> list[Tile]:
-    """Cut up images of sizes ``(*planes, y, x)``, in which each cell stands for ``depth`` values.
+def tiles(planes: tuple[int, ...], axes: Axes, channels: int | None = None) -> list[Tile]:
+    """Cut up a batch of images, since a copy of all its windows would be many times its size.
 
-    A copy of all the windows would be as many times their size as the kernel has places.
-    A size of None is a dimension that every tile has whole.
+    The images are ``(*planes, y, x)``. A convolution's are ``(batch, channels, y, x)``, and each
+    of its tiles has every channel.
     """
     (y, x), found = axes, []
-    cost = depth * max(y.kernel, y.stride) * max(x.kernel, x.stride)
-    grid = (*(1 if size is None else size for size in planes), y.stops, x.stops)
+    cost = (channels or 1) * max(y.kernel, y.stride) * max(x.kernel, x.stride)
+    # A strided convolution can copy only along the batch in long runs, so that is cut last.
+    batch_last = channels is not None and x.stride > 1
+    grid = (y.stops, x.stops, *planes) if batch_last else (*planes, y.stops, x.stops)
     if len(pieces(grid, cost)) == 1:
         return [Tile((), (), axes)]
-    for *cuts, ys, xs in pieces(grid, cost):
-        outer = [WHOLE if size is None else cut for size, cut in zip(planes, cuts)]
+    for piece in pieces(grid, cost):
+        *outer, ys, xs = (*piece[2:], *piece[:2]) if batch_last else piece
+        outer += [] if channels is None else [WHOLE]
         (rows, own_y), (columns, own_x) = y.part(ys), x.part(xs)
         found.append(Tile((*outer, rows, columns), (*outer, ys, xs), (own_y, own_x)))
     return found
