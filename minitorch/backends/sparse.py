@@ -71,7 +71,7 @@ class SparseType(Type):
             raise self._missing(f"this {op.name}")
         values = coo.values.permute(0, *(dim - cut + 1 for dim in how[cut:]))
         coalesced = coo.coalesced and how[:cut] == tuple(range(cut))
-        return assemble(spec, coo.indices[list(how[:cut])], values.shallow_copy(), coalesced)
+        return assemble(spec, coo.indices[list(how[:cut])], values.clone(), coalesced)
 
     def copy(self, op: Op, input: Tensor, spec: Spec) -> Tensor:
         # Convert the sum of repeated values, not each of them.
@@ -123,10 +123,10 @@ class SparseType(Type):
     def binary_(self, op: Op, target: Tensor, other: Tensor) -> None:
         if op.name in ("add", "sub") and not target.is_sparse and target.shape == other.shape:
             _add_to(target.shallow_copy(), -other.shallow_copy() if op.name == "sub" else other)
-        elif (
-            op.name in ("mul", "div") and target.is_sparse and not (other.dim() or other.is_sparse)
-        ):
-            binary_(op, parts(target).values, other.shallow_copy())  # so that `values()` sees it
+        elif op.name == "div" and target.is_sparse and not (other.dim() or other.is_sparse):
+            binary_(
+                op, parts(target).values, other.shallow_copy()
+            )  # as upstream, `values()` sees it
         else:
             super().binary_(op, target, other)
 

@@ -6,7 +6,7 @@ each is also an ordinary attribute, which is many times as quick to read.
 Upstream: ``Module.__init__`` in ``torch/nn/modules/module.py``.
 """
 
-from collections.abc import Callable, Iterator, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from copy import copy
 from typing import Any, Self, TypeVar
 
@@ -14,6 +14,7 @@ from minitorch import Tensor
 from minitorch.nn.parameter import Parameter
 
 T = TypeVar("T")
+Named = Iterator[tuple[str, T]]
 
 
 class Registry:
@@ -101,3 +102,37 @@ class Members(MutableMapping[str, T]):
     def present(self) -> list[tuple[str, Any]]:
         """``items()``, less those that are None."""
         return [pair for pair in self.by_name.items() if pair[1] is not None]
+
+
+#: Attributes that hold a module's state in PyTorch. Here an assignment to one would do nothing.
+UPSTREAM_STATE = {
+    **dict.fromkeys(
+        ("_forward_hooks", "_forward_pre_hooks"), "call remove() on each hook's handle"
+    ),
+    **dict.fromkeys(("_state_dict_hooks", "_state_dict_pre_hooks"), "override state_dict"),
+    "_load_state_dict_pre_hooks": "override _load_from_state_dict",
+    "_load_state_dict_post_hooks": "override _load_from_state_dict",
+    **dict.fromkeys(
+        ("_parameters", "_buffers", "_modules"), "change its items, or use another name"
+    ),
+}
+
+
+def check_kind(name: str, value: object, kind: type) -> None:
+    if not isinstance(value, kind | None):
+        raise TypeError(
+            f"cannot assign a {type(value).__name__} to {name!r}, which must be a {kind.__name__} "
+            "or None"
+        )
+
+
+def once(members: Iterable[tuple[str, T]]) -> Named[T]:
+    seen = set()
+    for name, member in members:
+        if id(member) not in seen:
+            seen.add(id(member))
+            yield name, member
+
+
+def joined(path: str, name: str) -> str:
+    return f"{path}.{name}" if path else name

@@ -17,12 +17,21 @@ from minitorch import Tensor
 from minitorch.autograd import RemovableHandle
 from minitorch.library import refuse_overrides
 from minitorch.nn import state
-from minitorch.nn.members import Members, Registry, overrides, unshared
+from minitorch.nn.members import (
+    UPSTREAM_STATE,
+    Members,
+    Named,
+    Registry,
+    check_kind,
+    joined,
+    once,
+    overrides,
+    unshared,
+)
 from minitorch.nn.parameter import Parameter
 from minitorch.nn.state import IncompatibleKeys
 
 T = TypeVar("T")
-Named = Iterator[tuple[str, T]]
 
 
 class Module:
@@ -90,8 +99,8 @@ class Module:
         """Refuses what would quietly take a member out of training or out of a checkpoint."""
         registry = self.__registry
         kind = was = registry.kind_of(name)
-        if name in _UPSTREAM_STATE:
-            raise AttributeError(f"{name} cannot be assigned: {_UPSTREAM_STATE[name]}")
+        if name in UPSTREAM_STATE:
+            raise AttributeError(f"{name} cannot be assigned: {UPSTREAM_STATE[name]}")
         if isinstance(value, Parameter):
             kind = "parameter"
         elif isinstance(value, Module) and was != "parameter":
@@ -105,7 +114,7 @@ class Module:
             options = {"persistent": False} if name in registry.non_persistent else {}
             self.register_buffer(name, value, **options)
         elif kind == "module":
-            _check_kind(name, value, Module)
+            check_kind(name, value, Module)
             self._modules[name] = value
         else:
             super().__setattr__(name, value)
@@ -143,7 +152,7 @@ class Module:
         was = self.__registry.kind_of(name)
         if was != kind and (was or not isinstance(getattr(self, name, None), cls | None)):
             raise KeyError(f"attribute {name!r} already exists: choose another name")
-        _check_kind(name, value, cls)
+        check_kind(name, value, cls)
         Members[object](self, self.__registry.members[kind])[name] = value
 
     # Finding them
@@ -166,7 +175,7 @@ class Module:
 
     def named_children(self) -> Named[Module]:
         """The modules that this one holds directly, each once."""
-        return _once(self._modules.present())
+        return once(self._modules.present())
 
     def named_modules(
         self, memo: set[object] | None = None, prefix: str = "", remove_duplicate: bool = True
@@ -179,7 +188,7 @@ class Module:
                 memo.add(key)
             yield prefix, self
             for name, child in self._modules.present():
-                yield from child.named_modules(memo, _joined(prefix, name), remove_duplicate)
+                yield from child.named_modules(memo, joined(prefix, name), remove_duplicate)
 
     def _named_members(
         self,
@@ -192,12 +201,12 @@ class Module:
         if recurse:
             modules = self.named_modules(prefix=prefix, remove_duplicate=remove_duplicate)
         members = (
-            (_joined(path, name), member)
+            (joined(path, name), member)
             for path, module in modules
             for name, member in get_members_fn(module)
             if member is not None
         )
-        return _once(members) if remove_duplicate else members
+        return once(members) if remove_duplicate else members
 
     def named_parameters(
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
@@ -380,20 +389,6 @@ class Module:
         return outline(self, [f"({name}): {child!r}" for name, child in self._modules.items()])
 
 
-#: Attributes that hold a module's state in PyTorch. Here an assignment to one would do nothing.
-_UPSTREAM_STATE = {
-    **dict.fromkeys(
-        ("_forward_hooks", "_forward_pre_hooks"), "call remove() on each hook's handle"
-    ),
-    **dict.fromkeys(("_state_dict_hooks", "_state_dict_pre_hooks"), "override state_dict"),
-    "_load_state_dict_pre_hooks": "override _load_from_state_dict",
-    "_load_state_dict_post_hooks": "override _load_from_state_dict",
-    **dict.fromkeys(
-        ("_parameters", "_buffers", "_modules"), "change its items, or use another name"
-    ),
-}
-
-
 def outline(module: Module, children: list[str]) -> str:
     """How a module prints, given a line for each child."""
     options = module.extra_repr().splitlines()
@@ -415,23 +410,3 @@ def _conversion(*args: Any, **kwargs: Any) -> Callable[[Tensor], Tensor]:
         return tensor.to(minitorch.empty(0, device=tensor.device).to(*args, **kwargs).device)
 
     return convert
-
-
-def _check_kind(name: str, value: object, kind: type) -> None:
-    if not isinstance(value, kind | None):
-        raise TypeError(
-            f"cannot assign a {type(value).__name__} to {name!r}, which must be a {kind.__name__} "
-            "or None"
-        )
-
-
-def _joined(path: str, name: str) -> str:
-    return f"{path}.{name}" if path else name
-
-
-def _once(members: Iterable[tuple[str, T]]) -> Named[T]:
-    seen = set()
-    for name, member in members:
-        if id(member) not in seen:
-            seen.add(id(member))
-            yield name, member

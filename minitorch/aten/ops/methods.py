@@ -43,7 +43,7 @@ from minitorch.aten.ops.in_place import (
     sub_,
     zero_,
 )
-from minitorch.aten.python import interop, printing
+from minitorch.aten.python import interop, printing, ufuncs
 from minitorch.aten.python.arguments import variable_class
 from minitorch.aten.python.operators import operator
 from minitorch.aten.tensor_impl import TensorImpl
@@ -93,8 +93,8 @@ class Methods(TensorImpl):
     __reduce__, __deepcopy__ = pickling.reduce, pickling.deep_copy
     __bool__, __index__, __complex__ = interop.to_bool, interop.to_index, interop.to_complex
     __int__, __float__ = interop.to_int, interop.to_float
-    __array__, __array_wrap__ = interop.to_array, interop.wrap_array
-    __array_ufunc__ = interop.array_ufunc
+    __array__, __array_wrap__ = interop.to_array, ufuncs.wrap_array
+    __array_ufunc__ = ufuncs.array_ufunc
     __dlpack__, __dlpack_device__ = property(interop.dlpack), property(interop.dlpack_device)
     __cuda_array_interface__ = property(interop.cuda_array_interface)
     item, tolist, numpy = interop.item, interop.tolist, interop.numpy

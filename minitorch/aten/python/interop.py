@@ -15,7 +15,6 @@ from minitorch.aten.op import INTEGRAL
 from minitorch.aten.ops.conjugate import is_conjugate
 from minitorch.aten.python.numbers import warn_if_history_is_lost
 from minitorch.aten.spec import Spec, cpu_spec
-from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.aten.type import Type, get_type
 from minitorch.core.backend import Backend
 from minitorch.core.caching import cached
@@ -141,41 +140,6 @@ def numpy(self: Tensor, *, force: bool = False) -> NDArray[Any]:
 
 def to_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
     return np.array(numpy(self), dtype, copy=copy)
-
-
-def wrap_array(self: Tensor, array: NDArray[Any], context: Any = None, scalar: bool = False) -> Any:
-    """What makes NumPy's result a tensor."""
-    return share_array(self.spec.type, array)
-
-
-#: NumPy's function for each of Python's operators, and the method for a tensor on its right.
-_REFLECTED: dict[np.ufunc, str] = {
-    np.add: "radd", np.subtract: "rsub", np.multiply: "rmul", np.divide: "rtruediv",
-    np.floor_divide: "rfloordiv", np.remainder: "rmod", np.power: "rpow", np.matmul: "rmatmul",
-    np.bitwise_and: "rand", np.bitwise_or: "ror", np.bitwise_xor: "rxor",
-    np.left_shift: "rlshift", np.right_shift: "rrshift", np.equal: "eq", np.not_equal: "ne",
-    np.less: "gt", np.less_equal: "ge", np.greater: "lt", np.greater_equal: "le",
-}  # fmt: skip
-
-
-def array_ufunc(self: Tensor, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-    """``array * tensor`` is ours. ``array *= tensor`` and ``np.sin(tensor)`` are NumPy's."""
-    is_operator = ufunc in _REFLECTED and method == "__call__" and not options
-    if is_operator and isinstance(inputs[0], (np.ndarray, np.generic)):
-        return getattr(self, f"__{_REFLECTED[ufunc]}__")(inputs[0])
-    if any(isinstance(x, TensorImpl) for x in options.get("out", ())):
-        raise TypeError("NumPy's out= must be an array: pass the tensor's numpy()")
-
-    def unwrapped(x: Any) -> Any:
-        return numpy(x) if isinstance(x, TensorImpl) else x  # type: ignore[arg-type]
-
-    options = {name: unwrapped(x) for name, x in options.items()}
-    result = getattr(ufunc, method)(*map(unwrapped, inputs), **options)
-    if "out" in options or result is None:
-        return result
-    if isinstance(result, tuple):
-        return tuple(wrap_array(self, np.asarray(x)) for x in result)
-    return wrap_array(self, np.asarray(result))
 
 
 def _check_offers_dlpack(tensor: Tensor) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from minitorch import Tensor
+from minitorch import Tensor, promote_types
 
 F = TypeVar("F", bound=Callable[..., Tensor])
 
@@ -35,13 +35,9 @@ def check_floats(name: str, input: Tensor) -> None:
         raise RuntimeError(f"{name} needs floats, not {input.dtype}: call .float()")
 
 
-def rounds_once(function: F, floats_only: bool = False) -> F:
-    """If the first argument has 16-bit floats, widen all that are like it, and round the result.
-
-    A loss whose target holds other floats is not rounded.
-    """
+def rounds_once(function: F, floats_only: bool = False, promotes: bool = False) -> F:
+    """If the first argument has 16-bit floats, widen all that are like it, and round the result."""
     name, first = function.__name__, function.__code__.co_varnames[0]
-    takes_target = function.__code__.co_varnames[1:2] == ("target",)
 
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Tensor:
@@ -58,11 +54,9 @@ def rounds_once(function: F, floats_only: bool = False) -> F:
             return value.float() if isinstance(value, Tensor) and value.dtype is dtype else value
 
         result = function(*map(wide, args), **{key: wide(x) for key, x in kwargs.items()})
-        target = kwargs.get("target", args[1] if takes_target and args[1:] else None)
-        has_wider_target = (
-            isinstance(target, Tensor) and target.is_floating_point() and target.dtype is not dtype
-        )
-        return result if has_wider_target else result.to(dtype)
+        if promotes:
+            dtype = promote_types(dtype, (args[1] if args[1:] else kwargs["target"]).dtype)
+        return result.to(dtype)
 
     return takes_tensors(cast(F, call))
 
@@ -70,3 +64,8 @@ def rounds_once(function: F, floats_only: bool = False) -> F:
 def floating(function: F) -> F:
     """``rounds_once``, for a function that has no meaning for integers or complex numbers."""
     return rounds_once(function, floats_only=True)
+
+
+def floating_loss(function: F) -> F:
+    """``floating``, for a loss whose result is also as wide as its target."""
+    return rounds_once(function, floats_only=True, promotes=True)

@@ -6,7 +6,7 @@ The input is ``(classes,)``, or ``(batch, classes, ...)`` with one target for ea
 import minitorch
 from minitorch import Tensor
 from minitorch.library import composite, derivative
-from minitorch.nn.functional.arguments import floating
+from minitorch.nn.functional.arguments import floating, floating_loss
 from minitorch.nn.functional.losses import reduced
 
 
@@ -14,7 +14,7 @@ class TargetShapeError(ValueError, RuntimeError):
     """The target does not fit the input. PyTorch raises either, by the dimension at fault."""
 
 
-@floating
+@floating_loss
 def cross_entropy(
     input: Tensor,
     target: Tensor,

@@ -4,7 +4,7 @@ import minitorch
 from minitorch import Tensor
 from minitorch.library import composite, derivative, warn, widened
 from minitorch.nn.functional.activations import logsigmoid
-from minitorch.nn.functional.arguments import check_floats, floating, takes_tensors
+from minitorch.nn.functional.arguments import check_floats, floating, floating_loss, takes_tensors
 
 
 def reduced(losses: Tensor, reduction: str) -> Tensor:
@@ -97,7 +97,7 @@ def _binary_cross_entropy_target(grad: Tensor, input: Tensor) -> Tensor:
     return grad * ((-input).log1p() - input.log())
 
 
-@floating
+@floating_loss
 def binary_cross_entropy_with_logits(
     input: Tensor,
     target: Tensor,
