@@ -132,6 +132,15 @@ DEMANDING = {
         "add": of(lambda T, a, b: a + b, MATRIX, MATRIX, dtype="bfloat16"),
         "mean": of(lambda T, a: a.mean(), MATRIX, dtype="bfloat16"),
         "softmax": of(lambda T, a: a.softmax(1), MATRIX, dtype="bfloat16"),
+        "patches": functional(
+            "conv2d", (4.0, 3, 512, 512), (64, 3, 16, 16), stride=16, dtype="bfloat16"
+        ),
+        "global average": functional(
+            "avg_pool2d", (64.0, 512, 14, 14), options=(14,), dtype="bfloat16"
+        ),
+        "attention to a cache": attention(
+            (1.0, 16, 1, 128), (1.0, 16, 2048, 128), dtype="bfloat16"
+        ),
         "gelu": functional("gelu", MATRIX, dtype="bfloat16"),
         "layer_norm": functional("layer_norm", MATRIX, dtype="bfloat16", options=((1024,),)),
         "embedding": functional("embedding", ids(5000, 4, 512), (5000, 512), dtype="bfloat16"),

@@ -89,6 +89,18 @@ def test_pieces_change_no_result(set_budget, program, budget):
         assert got.allclose(expected, equal_nan=True)
 
 
+@pytest.mark.parametrize("function", [attend, F.conv2d, lambda *x: F.avg_pool2d(x[0], 3, 1, 1)])
+def test_16_bit_pieces_round_as_the_whole_does(set_budget, function):
+    set_budget(40)
+    torch.manual_seed(0)
+    narrow = [torch.randn(2, 2, 6, 6).bfloat16().requires_grad_() for _ in range(3)]
+    narrow = narrow[:2] if function is F.conv2d else narrow
+    got, expected = function(*narrow), function(*(x.float() for x in narrow)).bfloat16()
+    grads = (torch.autograd.grad(y.sum(), narrow, materialize_grads=True) for y in (got, expected))
+    for ours, wanted in [(got, expected), *zip(*grads)]:
+        assert ours.allclose(wanted, rtol=2e-2, atol=2e-2)
+
+
 def x(*shape):
     return torch.rand(shape, requires_grad=True)
 

@@ -35,8 +35,8 @@ def check_floats(name: str, input: Tensor) -> None:
         raise RuntimeError(f"{name} needs floats, not {input.dtype}: call .float()")
 
 
-def rounds_once(function: F, floats_only: bool = False, promotes: bool = False) -> F:
-    """If the first argument has 16-bit floats, widen all that are like it, and round the result."""
+def floating(function: F, promotes: bool = False) -> F:
+    """The first argument must have floats. If 16-bit, widen all like it, and round once."""
     name, first = function.__name__, function.__code__.co_varnames[0]
 
     @wraps(function)
@@ -45,9 +45,9 @@ def rounds_once(function: F, floats_only: bool = False, promotes: bool = False) 
         if not isinstance(input, Tensor):
             raise TypeError(f"{name}() needs a tensor as its {first}. Convert it with tensor().")
         dtype = input.dtype
-        if floats_only and not dtype.is_floating_point:
+        if not dtype.is_floating_point:
             check_floats(name, input)
-        if dtype.itemsize > 2 or not dtype.is_floating_point:
+        if dtype.itemsize > 2:
             return function(*args, **kwargs)
 
         def wide(value: Any) -> Any:
@@ -61,11 +61,6 @@ def rounds_once(function: F, floats_only: bool = False, promotes: bool = False) 
     return takes_tensors(cast(F, call))
 
 
-def floating(function: F) -> F:
-    """``rounds_once``, for a function that has no meaning for integers or complex numbers."""
-    return rounds_once(function, floats_only=True)
-
-
 def floating_loss(function: F) -> F:
     """``floating``, for a loss whose result is also as wide as its target."""
-    return rounds_once(function, floats_only=True, promotes=True)
+    return floating(function, promotes=True)

@@ -12,16 +12,16 @@ from typing import Any
 import minitorch
 from minitorch import Tensor
 from minitorch.autograd import Function, grad
-from minitorch.library import WHOLE, Piece, assemble, cached_by_type, part, pieces
+from minitorch.library import WHOLE, Piece, assemble, cached_by_type, part, pieces, widened
 from minitorch.nn.functional.activations import dropout
-from minitorch.nn.functional.arguments import floating
+from minitorch.nn.functional.arguments import check_floats, takes_tensors
 
 CAUSAL_RUN = 128
 
 _broadcast = cached_by_type(minitorch.broadcast_shapes)
 
 
-@floating
+@takes_tensors
 def scaled_dot_product_attention(
     query: Tensor,
     key: Tensor,
@@ -38,6 +38,7 @@ def scaled_dot_product_attention(
     A bool mask is True where a query may look, and a floating one is added to the scores.
     With ``enable_gqa``, each head of ``key`` and ``value`` serves several heads of ``query``.
     """
+    check_floats("scaled_dot_product_attention", query)
     if min(query.dim(), key.dim(), value.dim()) < 2:
         raise RuntimeError("query, key and value must each end in (length, features)")
     if key.size(-2) != value.size(-2):
@@ -53,8 +54,9 @@ def scaled_dot_product_attention(
         scale = 1 / math.sqrt(query.size(-1) or 1)
     attend = partial(_attend, scale=scale, is_causal=is_causal, dropout_p=dropout_p)
     grid = (*_broadcast(batch, value.shape[:-2]), query.size(-2))
+    widened_keys = key.shape if key.element_size() == 2 else ()
     # Dropout's gradient needs every weight's draw, so upstream too keeps them all.
-    if dropout_p or len(pieces(grid, key.size(-2))) == 1:
+    if dropout_p or len(pieces(grid, key.size(-2))) == len(pieces(widened_keys)) == 1:
         result = attend(query, key, value, attn_mask)
     else:
         result = AttentionInPieces.apply(attend, grid, query, key, value, attn_mask)
@@ -73,11 +75,14 @@ def _attend(
     dropout_p: float,
 ) -> Tensor:
     """``first`` is the position of the first of these queries in its sequence."""
+    dtype = query.dtype
+    if dtype.itemsize == 2:
+        query, key, value = widened(query), widened(key), widened(value)
     scores = (query * scale) @ key.mT
     if is_causal:
         scores = scores + scores.new_full(scores.shape[-2:], -math.inf).triu(first + 1)
     weights = scores.softmax(-1) if mask is None else _masked_softmax(scores, mask)
-    return dropout(weights, dropout_p) @ value
+    return (dropout(weights, dropout_p) @ value).to(dtype)
 
 
 def _masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
@@ -116,7 +121,7 @@ class AttentionInPieces(Function):
     @staticmethod
     def forward(ctx: Any, attend: partial[Tensor], grid: tuple[int, ...], *operands: Any) -> Tensor:
         ctx.attend, ctx.is_causal = attend, attend.keywords["is_causal"]
-        ctx.pieces = _pieces(grid, operands[1].size(-2), ctx.is_causal)
+        ctx.pieces = _pieces(grid, operands[1], ctx.is_causal)
         ctx.save_for_backward(*operands)
         results = (
             ((*piece, WHOLE), attend(*_parts(ctx, operands, piece), piece[-1].start))
@@ -128,7 +133,7 @@ class AttentionInPieces(Function):
     def backward(ctx: Any, *grad_outputs: Tensor) -> tuple[Tensor | None, ...]:
         operands, needs = ctx.saved_tensors, ctx.needs_input_grad[2:]
         totals: list[Any] = [
-            x.new_zeros(x.shape) if need else None for x, need in zip(operands, needs)
+            widened(x.new_zeros(x.shape)) if need else None for x, need in zip(operands, needs)
         ]
         recording = minitorch.is_grad_enabled()
         for piece in ctx.pieces:
@@ -145,12 +150,14 @@ class AttentionInPieces(Function):
         return None, None, *totals
 
 
-def _pieces(grid: tuple[int, ...], keys: int, is_causal: bool) -> list[Piece]:
+def _pieces(grid: tuple[int, ...], key: Tensor, is_causal: bool) -> list[Piece]:
     """Causal queries go in short runs, since each run can skip the keys that come after it."""
+    keys, features = key.shape[-2:]
     runs = [run for (run,) in pieces(grid[-1:], keys)]
     if is_causal and runs[0].stop > CAUSAL_RUN:
         runs = [slice(start, start + CAUSAL_RUN) for start in range(0, grid[-1], CAUSAL_RUN)]
-    return [(*batch, run) for run in runs for batch in pieces(grid[:-1], runs[0].stop * keys)]
+    cost = keys * max(runs[0].stop, features)  # of the scores, or of a widened copy of the keys
+    return [(*batch, run) for run in runs for batch in pieces(grid[:-1], cost)]
 
 
 def _parts(ctx: Any, operands: Sequence[Any], piece: Piece) -> list[Any]:

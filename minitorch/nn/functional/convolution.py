@@ -10,8 +10,8 @@ from functools import reduce
 from math import prod
 
 from minitorch import Tensor
-from minitorch.library import assemble, composite, derivative, part
-from minitorch.nn.functional.arguments import rounds_once
+from minitorch.library import assemble, composite, derivative, part, widened
+from minitorch.nn.functional.arguments import takes_tensors
 from minitorch.nn.functional.windows import (
     Axes,
     IntOrInts,
@@ -24,7 +24,7 @@ from minitorch.nn.functional.windows import (
 )
 
 
-@rounds_once
+@takes_tensors
 def conv1d(
     input: Tensor,
     weight: Tensor,
@@ -43,7 +43,7 @@ def conv1d(
     return conv2d(images, filters, bias, stride, padding, dilation, groups).squeeze(-2)
 
 
-@rounds_once
+@takes_tensors
 def conv2d(
     input: Tensor,
     weight: Tensor,
@@ -60,7 +60,11 @@ def conv2d(
     paddings = (padding, padding) if isinstance(padding, str) else per_dimension("padding", padding)
     strides, dilations = per_dimension("stride", stride), per_dimension("dilation", dilation)
     axes = tuple(map(axis, input.shape[2:], weight.shape[2:], strides, paddings, dilations))
-    return _convolution(input, weight, bias, axes, groups)
+    if input.element_size() > 2:
+        return _convolution(input, weight, bias, axes, groups)
+    # Sixteen-bit floats are widened, the input a tile at a time, and the result is rounded once.
+    wide_bias = None if bias is None else widened(bias)
+    return _convolution(input, widened(weight), wide_bias, axes, groups).to(input.dtype)
 
 
 def _check_operands(
@@ -93,7 +97,7 @@ def _matrices(tensor: Tensor, groups: int) -> Tensor:
 
 def _columns(input: Tensor, axes: Axes, groups: int) -> Tensor:
     """A column for each (y, x, batch), and a row for each (channel, kernel y, kernel x)."""
-    (batch, channels, _, _), (y, x) = input.shape, axes
+    input, (batch, channels, _, _), (y, x) = widened(input), input.shape, axes
     padded = input.new_zeros(channels, y.padded, x.padded, batch)
     padded[:, y.inside, x.inside].copy_(input.permute(1, 2, 3, 0))
     columns = windows(padded, axes, 1).permute(2, 0, 1, 3, 4, 5)

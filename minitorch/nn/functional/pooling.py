@@ -7,8 +7,8 @@ import math
 
 import minitorch
 from minitorch import Tensor
-from minitorch.library import assemble, composite, derivative, part
-from minitorch.nn.functional.arguments import check_floats, rounds_once
+from minitorch.library import assemble, composite, derivative, part, widened
+from minitorch.nn.functional.arguments import check_floats, takes_tensors
 from minitorch.nn.functional.windows import (
     Axes,
     Axis,
@@ -46,7 +46,7 @@ def _windows(input: Tensor, axes: Axes, padding: float) -> Tensor:
     return windows(pad(input, sides, value=padding) if any(sides) else input, axes, input.dim() - 2)
 
 
-@rounds_once
+@takes_tensors
 def max_pool2d(
     input: Tensor,
     kernel_size: IntOrInts,
@@ -122,7 +122,7 @@ def _max_pool_input(grad: Tensor, winners: Tensor, axes: Axes) -> Tensor:
     return cells.view(*grad.shape[:-2], y.padded, x.padded)[..., y.inside, x.inside]
 
 
-@rounds_once
+@takes_tensors
 def avg_pool2d(
     input: Tensor,
     kernel_size: IntOrInts,
@@ -144,15 +144,18 @@ def avg_pool2d(
     if not divisor_override and not count_include_pad:
         count = _sum_pool(input.new_ones(y.size, x.size), axes)
     sums = _sum_pool(input, axes)
-    return sums.div(count, rounding_mode=None if input.is_floating_point() else "trunc")
+    means = sums.div(count, rounding_mode=None if input.is_floating_point() else "trunc")
+    return means.to(input.dtype)
 
 
 @composite("sum_pool2d", "SumPool2DBackward0")
 def _sum_pool(input: Tensor, axes: Axes) -> Tensor:
-    parts = (
-        (tile.results, _windows(part(input, tile.inputs), tile.axes, 0).contiguous().sum((0, 1)))
-        for tile in tiles(input.shape[:-2], axes)
-    )
+    """The sums of 16-bit floats are in 32 bits."""
+
+    def sums(tile: Tile) -> Tensor:
+        return _windows(widened(part(input, tile.inputs)), tile.axes, 0).contiguous().sum((0, 1))
+
+    parts = ((tile.results, sums(tile)) for tile in tiles(input.shape[:-2], axes))
     return assemble((*input.shape[:-2], axes[0].stops, axes[1].stops), parts)
 
 
