@@ -64,7 +64,7 @@ class Module:
         return Registry.taken_from(vars(self))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(unshared(state))  # `copy.copy` gives it the original's own
+        vars(self).update(unshared(state))  # or `copy.copy` would leave two with one Registry
 
     # Calling it
 
@@ -123,7 +123,7 @@ class Module:
         """A member is normally found before this is asked. It is here for a subclass's to call."""
         if kind := self.__registry.kind_of(name):
             return self.__registry.members[kind][name]
-        return object.__getattribute__(self, name)  # which raises, in a property's own words if any
+        return object.__getattribute__(self, name)  # to raise the usual error
 
     def __delattr__(self, name: str) -> None:
         if self.__registry.kind_of(name):

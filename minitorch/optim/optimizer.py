@@ -6,7 +6,8 @@ Upstream: ``torch/optim/optimizer.py``.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
-from inspect import isfunction, signature
+from inspect import signature
+from types import FunctionType
 from typing import Any
 
 from minitorch import Tensor, Variable, enable_grad, no_grad
@@ -16,6 +17,8 @@ from minitorch.library import cached_by_type, refuse_overrides, warn
 Group = dict[str, Any]
 State = dict[str, Any]
 Params = Iterable[Tensor] | Iterable[tuple[str, Tensor]] | Iterable[Group]
+
+_METHODS = (FunctionType, staticmethod, classmethod)
 
 
 class Optimizer:
@@ -57,7 +60,7 @@ class Optimizer:
                 "moves those more than once. Give each only once."
             )
         group = {**self.defaults, **param_group, **names, "params": parameters}
-        _method(type(self), "check_options")(self, group)
+        _method(self, "check_options")(group)
         param_group.update(group)  # the caller's own dictionary, so that a change to it counts
         self.param_groups.append(param_group)
 
@@ -75,7 +78,7 @@ class Optimizer:
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         """Update each parameter that has a gradient. ``closure`` may compute the loss first."""
         _check_step_can_serve(type(self))
-        update, loss = _method(type(self), "update"), None
+        update, loss = _method(self, "update"), None
         if closure is not None:
             with enable_grad():
                 loss = closure()
@@ -84,7 +87,7 @@ class Optimizer:
                 for parameter in group["params"]:
                     if (grad := parameter.grad) is not None:
                         grad = -grad if group.get("maximize") else grad
-                        update(self, parameter, grad, self.state[parameter], group)
+                        update(parameter, grad, self.state[parameter], group)
         return loss
 
     def update(self, parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
@@ -117,15 +120,12 @@ class Optimizer:
         theirs = [len(group["params"]) for group in saved_groups]
         if ours != theirs:
             raise ValueError(f"the saved groups hold {theirs} parameters, but these hold {ours}")
-        pairs = zip(self.param_groups, deepcopy(saved_groups))
-        groups = [
-            {key: own[key] for key in own.keys() & {"param_names"}}
-            | saved
-            | {"params": own["params"]}
-            for own, saved in pairs
-        ]
-        for group in groups:
-            _method(type(self), "check_options")(self, group)
+        groups = deepcopy(list(saved_groups))
+        for own, group in zip(self.param_groups, groups):
+            group["params"] = own["params"]
+            if "param_names" in own:
+                group.setdefault("param_names", own["param_names"])
+            _method(self, "check_options")(group)
         numbered = dict(zip(_parameters(saved_groups), _parameters(groups)))
         state: defaultdict[Any, State] = defaultdict(dict)
         for key, saved in state_dict["state"].items():
@@ -156,25 +156,26 @@ def _check_step_can_serve(cls: type[Optimizer]) -> None:
     refuse_overrides(cls, _init_group="put its work in update() or step()")
 
 
-def _method(cls: type[Optimizer], name: str) -> Callable[..., None]:
+def _method(optimizer: Optimizer, name: str) -> Callable[..., None]:
     """PyTorch has no ``update`` or ``check_options``, so a subclass may mean something else by one.
 
     This finds the nearest that takes the arguments that ours does.
     """
-    for owner in cls.__mro__:
-        function = vars(owner).get(name)
-        if isfunction(function) and _fits(function, name):
-            return function
-    raise TypeError(f"{cls.__name__} must derive from Optimizer")
+    for owner in type(optimizer).__mro__:
+        if isinstance(found := vars(owner).get(name), _METHODS) and _fits(found, name):
+            break
+    method: Callable[..., None] = vars(owner)[name].__get__(optimizer)
+    return method
 
 
 @cached_by_type
-def _fits(function: Callable[..., None], name: str) -> bool:
-    own, ours = (signature(f).parameters.values() for f in (function, getattr(Optimizer, name)))
-    if any(each.kind is each.VAR_POSITIONAL for each in own):
-        expected = ", ".join(each.name for each in ours)
-        raise TypeError(f"minitorch calls {name}({expected}): name those, or rename your method")
-    return sum(each.default is each.empty for each in own) <= len(ours) <= len(own)
+def _fits(method: Any, name: str) -> bool:
+    own, ours = (signature(f.__get__(object())).parameters for f in (method, vars(Optimizer)[name]))
+    if any(each.kind is each.VAR_POSITIONAL for each in own.values()):
+        raise TypeError(
+            f"minitorch calls {name}({', '.join(ours)}): name those, or rename your method"
+        )
+    return sum(each.default is each.empty for each in own.values()) <= len(ours) <= len(own)
 
 
 def _ordered(params: Iterable[Any]) -> list[Any]:
@@ -191,12 +192,10 @@ def _parameters(groups: list[Group]) -> list[Any]:
 def _copy_for(parameter: Tensor, value: Any, name: object = None) -> Any:
     """A copy whose tensors, apart from ``step``, take the parameter's device and precision."""
     if isinstance(value, Tensor):
+        if name == "step":
+            return value.detach().clone()
         dtype = parameter.dtype if parameter.is_floating_point() else value.dtype
-        return (
-            value.detach().clone()
-            if name == "step"
-            else value.detach().to(parameter.device, dtype, copy=True)
-        )
+        return value.detach().to(parameter.device, dtype, copy=True)
     if isinstance(value, dict):
         return {key: _copy_for(parameter, item, key) for key, item in value.items()}
     if type(value) in (list, tuple):
