@@ -52,6 +52,14 @@ def test_which_values_backward_sees_after_data_is_assigned(compute, expected, cr
     assert not create_graph or grad(slope, w)[0].item() == 1
 
 
+@each(("convolve", "shape"), [(nn.functional.conv1d, (1,) * 3), (nn.functional.conv2d, (1,) * 4)])
+def test_a_convolution_sees_assigned_data_as_pytorchs_does(convolve, shape):
+    x, w = leaf(*shape), leaf(*shape)
+    result = convolve(x, w)
+    w.data = w.data * 5
+    assert grad(result, x)[0].item() == 5
+
+
 def test_a_leaf_whose_data_goes_and_comes_back_stays_in_its_graph():
     w = leaf(2)
     result, memory = (w * 2).sum(), w.data

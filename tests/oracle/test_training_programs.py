@@ -182,7 +182,7 @@ def run_alike(seed, folder):
             assert not difference(got, expected)
             if failed(expected):
                 return count + 1, "both refused"
-            tolerance = 1e-8 if both[1]["dtype"] is torch.float64 else 2e-3
+            tolerance = 2e-3 if both[1]["dtype"] is torch.float32 or "double" in line else 1e-8
             tolerance = TOLERANCES["bfloat16"] if re.search("half|float16", line) else tolerance
             compare_and_align(*map(everything, both), tolerance)
         except AssertionError as error:

@@ -6,6 +6,7 @@ stride, so each copy moves long runs of elements, and one product serves the who
 Upstream: ``native/Convolution.cpp`` and ``ConvolutionMM2d.cpp``.
 """
 
+from collections.abc import Callable
 from functools import reduce
 from math import prod
 
@@ -36,11 +37,10 @@ def conv1d(
 ) -> Tensor:
     """Slide filters ``(out, in / groups, width)`` along signals ``(batch, in, length)``."""
     _check_operands(1, input, weight, bias, groups)
-    if not isinstance(padding, str):
-        padding = (0, *per_dimension("padding", padding, 1))
-    stride, dilation = per_dimension("stride", stride, 1), per_dimension("dilation", dilation, 1)
-    images, filters = input.unsqueeze(-2), weight.unsqueeze(-2)
-    return conv2d(images, filters, bias, stride, padding, dilation, groups).squeeze(-2)
+    if input.dim() == 2:
+        return conv1d(input[None], weight, bias, stride, padding, dilation, groups).squeeze(0)
+    axes = axis(1, 1, 1, 0, 1), *_axes(input, weight, stride, padding, dilation)
+    return _rounded_once(_convolution_1d, input, weight, bias, axes, groups)
 
 
 @takes_tensors
@@ -57,14 +57,36 @@ def conv2d(
     _check_operands(2, input, weight, bias, groups)
     if input.dim() == 3:
         return conv2d(input[None], weight, bias, stride, padding, dilation, groups).squeeze(0)
-    paddings = (padding, padding) if isinstance(padding, str) else per_dimension("padding", padding)
-    strides, dilations = per_dimension("stride", stride), per_dimension("dilation", dilation)
-    axes = tuple(map(axis, input.shape[2:], weight.shape[2:], strides, paddings, dilations))
+    axes = _axes(input, weight, stride, padding, dilation)
+    return _rounded_once(_convolution, input, weight, bias, axes, groups)
+
+
+def _axes(
+    input: Tensor, weight: Tensor, stride: IntOrInts, padding: IntOrInts | str, dilation: IntOrInts
+) -> Axes:
+    dims = weight.dim() - 2
+    paddings = (
+        (padding,) * dims if isinstance(padding, str) else per_dimension("padding", padding, dims)
+    )
+    strides, dilations = (
+        per_dimension("stride", stride, dims),
+        per_dimension("dilation", dilation, dims),
+    )
+    return tuple(map(axis, input.shape[2:], weight.shape[2:], strides, paddings, dilations))
+
+
+def _rounded_once(
+    convolve: Callable[..., Tensor],
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    *how: object,
+) -> Tensor:
+    """Sixteen-bit floats are widened: the filters here, and the input a tile at a time."""
     if input.element_size() > 2:
-        return _convolution(input, weight, bias, axes, groups)
-    # Sixteen-bit floats are widened, the input a tile at a time, and the result is rounded once.
+        return convolve(input, weight, bias, *how)
     wide_bias = None if bias is None else widened(bias)
-    return _convolution(input, widened(weight), wide_bias, axes, groups).to(input.dtype)
+    return convolve(input, widened(weight), wide_bias, *how).to(input.dtype)
 
 
 def _check_operands(
@@ -170,9 +192,9 @@ def _convolution_weight(flow: Tensor, input: Tensor, axes: Axes, groups: int) ->
     )
 
 
-@derivative("convolution", "bias")
+@derivative("convolution convolution_1d", "bias")
 def _convolution_bias(grad: Tensor) -> Tensor:
-    return grad.sum((0, 2, 3))
+    return grad.sum((0, *range(2, grad.dim())))
 
 
 # Each of the three operators is linear in each operand, and its derivatives are the other two.
@@ -196,3 +218,23 @@ def _weight_by_flow(grad: Tensor, input: Tensor, axes: Axes, groups: int) -> Ten
 @derivative("convolution_weight", "input")
 def _weight_by_input(grad: Tensor, flow: Tensor, axes: Axes, groups: int) -> Tensor:
     return _convolution_input(flow, grad, axes, groups)
+
+
+# A signal is an image of one row. As upstream's does, this Node saves the operands, not such views.
+
+
+@composite("convolution_1d", "ConvolutionBackward0")
+def _convolution_1d(
+    input: Tensor, weight: Tensor, bias: Tensor | None, axes: Axes, groups: int
+) -> Tensor:
+    return _convolution(input.unsqueeze(2), weight.unsqueeze(2), bias, axes, groups).squeeze(2)
+
+
+@derivative("convolution_1d")
+def _convolution_1d_input(grad: Tensor, weight: Tensor, axes: Axes, groups: int) -> Tensor:
+    return _convolution_input(grad.unsqueeze(2), weight.unsqueeze(2), axes, groups).squeeze(2)
+
+
+@derivative("convolution_1d", "weight")
+def _convolution_1d_weight(grad: Tensor, input: Tensor, axes: Axes, groups: int) -> Tensor:
+    return _convolution_weight(grad.unsqueeze(2), input.unsqueeze(2), axes, groups).squeeze(2)
