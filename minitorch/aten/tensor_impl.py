@@ -187,11 +187,9 @@ class TensorImpl:
     def take_data(self, other: TensorImpl) -> None:
         """Become a tensor of the other's memory, with the other's Spec."""
         self._lazy_storage = None if other.spec.is_sparse else other.untyped_storage()
-        self.spec, self.data_handle, self._storage_offset = (
-            other.spec,
-            other.data_handle,
-            other._storage_offset,
-        )
+        self.spec = other.spec
+        self.data_handle = other.data_handle
+        self._storage_offset = other._storage_offset
 
 
 def _entry(values: Ints, dim: int) -> int:

@@ -106,6 +106,12 @@ def widened(input: Tensor) -> Tensor:
     return input if dtype.itemsize > 2 else input.to(accumulation_dtype(dtype))
 
 
+def in_float32(function: Callable[..., Tensor], dtype: TypeMeta, *arguments: Any) -> Tensor:
+    """Round a composition to 16 bits once, at the end, as a single kernel would."""
+    wide = (x.float() if isinstance(x, TensorImpl) else x for x in arguments)  # type: ignore[attr-defined]
+    return function(*wide).to(dtype)
+
+
 def caster(dtype: TypeMeta) -> Callable[[Tensor], Tensor]:
     """A method such as ``float()``."""
 

@@ -61,11 +61,8 @@ def check_overlap(a: TensorImpl, b: TensorImpl, allow_same: bool = False) -> Non
     first, second = a.spec.geometry, b.spec.geometry
     if not (first.is_dense and second.is_dense and a.spec.dtype is b.spec.dtype):
         return  # too hard to tell. Backends read such a source before they write.
-    same = (a._storage_offset, first.span, first.strides) == (
-        b._storage_offset,
-        second.span,
-        second.strides,
-    )
+    alike = first.span == second.span and first.strides == second.strides
+    same = alike and a._storage_offset == b._storage_offset
     end = min(a._storage_offset + first.span, b._storage_offset + second.span)
     overlap = max(a._storage_offset, b._storage_offset) < end and first.span * second.span > 1
     if overlap and not (same and allow_same):

@@ -9,6 +9,7 @@ from minitorch.aten.errors import check_dtype
 from minitorch.aten.op import FLOATING, INEXACT, NUMERIC, ORDERED, REAL, Op
 from minitorch.aten.ops.arithmetic import DIV, FLOOR_DIVIDE, MUL
 from minitorch.aten.ops.composite import composite
+from minitorch.aten.ops.conversion import in_float32
 from minitorch.aten.ops.elementwise import (
     BINARY,
     binary,
@@ -21,7 +22,7 @@ from minitorch.aten.python.numbers import as_number
 from minitorch.aten.tensor_impl import TensorImpl
 from minitorch.core.limits import check_fits
 from minitorch.core.promotion import Number, accumulation_dtype
-from minitorch.core.type_meta import Category, TypeMeta
+from minitorch.core.type_meta import Category
 
 if TYPE_CHECKING:
     from minitorch.aten.ops.elementwise import Operand
@@ -116,7 +117,7 @@ def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
         raise RuntimeError(f"lerp expected `end` and `weight` to have the input's dtype, {dtype}")
     check_dtype("lerp", dtype, INEXACT)
     if accumulation_dtype(dtype) is not dtype:
-        return _in_float32(lerp, dtype, input, end, weight)
+        return in_float32(lerp, dtype, input, end, weight)
     gap = end - input
     # Step from the nearer end, so that weights of 0 and 1 give the ends exactly.
     if isinstance(weight, TensorImpl):
@@ -140,14 +141,8 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
 def _add_combined(op: Op, value: Number, input: Tensor, first: Tensor, second: Tensor) -> Tensor:
     dtype = common_dtype(input.spec, first.spec, second.spec)
     if accumulation_dtype(dtype) is not dtype:
-        return _in_float32(_add_combined, dtype, op, value, input, first, second)
+        return in_float32(_add_combined, dtype, op, value, input, first, second)
     if dtype.category is not Category.FLOATING or first.spec.dtype is not dtype:
         check_dtype("addcmul", dtype, NUMERIC)
         first, value = first.to(dtype), value if dtype.category in INEXACT else int(value.real)
     return input + binary(op, first if value == 1 else first * value, second)
-
-
-def _in_float32(function: Callable[..., Tensor], dtype: TypeMeta, *arguments: Any) -> Tensor:
-    """Round a composition to 16 bits once, at the end, as a single kernel would."""
-    wide = (x.float() if isinstance(x, TensorImpl) else x for x in arguments)  # type: ignore[attr-defined]
-    return function(*wide).to(dtype)

@@ -7,12 +7,14 @@ Upstream: ``native/LinearAlgebra.cpp``, ``Blas.cpp`` and ``Linear.cpp``.
 
 from __future__ import annotations
 
+from functools import partial
 from math import prod
 from typing import TYPE_CHECKING
 
 from minitorch.aten.errors import check_dtype
 from minitorch.aten.op import NUMERIC, Op
 from minitorch.aten.ops.composite import composite
+from minitorch.aten.ops.conversion import in_float32
 from minitorch.aten.ops.elementwise import BINARY
 from minitorch.aten.ops.views import unsafe_transpose, unsafe_view
 from minitorch.aten.python.arguments import check_tensor, takes_tensors
@@ -135,9 +137,7 @@ def addmm(
 ) -> Tensor:
     """``beta * input + alpha * (mat1 @ mat2)``. With a ``beta`` of 0, even NaN is ignored."""
     if _are_narrow(input, mat1, mat2):
-        return addmm(input.float(), mat1.float(), mat2.float(), beta=beta, alpha=alpha).to(
-            input.dtype
-        )
+        return in_float32(partial(addmm, beta=beta, alpha=alpha), input.dtype, input, mat1, mat2)
     product = mm(mat1, mat2)
     _check_addend(input.spec, product.spec)
     alpha, beta = (as_element(as_number(x), input.dtype) for x in (alpha, beta))
@@ -175,7 +175,7 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 def _linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     dtype = input.spec.dtype
     if bias is not None and dtype.itemsize == 2 and _are_narrow(input, weight, bias):
-        return _linear(input.float(), weight.float(), bias.float()).to(dtype)
+        return in_float32(_linear, dtype, input, weight, bias)
     product = multiply(MM, input, unsafe_transpose(weight))
     if bias is None:
         return product

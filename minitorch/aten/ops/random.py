@@ -142,9 +142,8 @@ def multinomial(
         raise RuntimeError("weights must be finite and not negative, and have a positive sum")
     if not replacement or num_samples == 1:
         # A race: each category arrives after an exponential wait, sooner the heavier it is.
-        early = (
-            uniform(input.spec.like(float64), generator).log().div_(input.shallow_copy() + 0)
-        )  # -0.0 + 0 is 0.0
+        rates = input.shallow_copy() + 0  # -0.0 + 0 is 0.0
+        early = uniform(input.spec.like(float64), generator).log().div_(rates)
         return early.argmax(-1, True) if num_samples == 1 else early.topk(num_samples).indices
     ends = input.cumsum(-1, dtype=float64)
     spec = ends.spec.with_sizes((*input.shape[:-1], num_samples))

@@ -16,6 +16,7 @@ from minitorch.library import WHOLE, Piece, assemble, cached_by_type, part, piec
 from minitorch.nn.functional.activations import dropout
 from minitorch.nn.functional.arguments import check_floats, takes_tensors
 
+#: The most causal queries that one piece takes.
 CAUSAL_RUN = 128
 
 _broadcast = cached_by_type(minitorch.broadcast_shapes)

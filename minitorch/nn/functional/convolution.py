@@ -68,10 +68,8 @@ def _axes(
     paddings = (
         (padding,) * dims if isinstance(padding, str) else per_dimension("padding", padding, dims)
     )
-    strides, dilations = (
-        per_dimension("stride", stride, dims),
-        per_dimension("dilation", dilation, dims),
-    )
+    strides = per_dimension("stride", stride, dims)
+    dilations = per_dimension("dilation", dilation, dims)
     return tuple(map(axis, input.shape[2:], weight.shape[2:], strides, paddings, dilations))
 
 
@@ -119,7 +117,8 @@ def _matrices(tensor: Tensor, groups: int) -> Tensor:
 
 def _columns(input: Tensor, axes: Axes, groups: int) -> Tensor:
     """A column for each (y, x, batch), and a row for each (channel, kernel y, kernel x)."""
-    input, (batch, channels, _, _), (y, x) = widened(input), input.shape, axes
+    input = widened(input)
+    (batch, channels, _, _), (y, x) = input.shape, axes
     padded = input.new_zeros(channels, y.padded, x.padded, batch)
     padded[:, y.inside, x.inside].copy_(input.permute(1, 2, 3, 0))
     columns = windows(padded, axes, 1).permute(2, 0, 1, 3, 4, 5)
